@@ -1,0 +1,1 @@
+"""Weights, and the networks, simulator, training and evaluation that make them."""

@@ -1,0 +1,1 @@
+"""Error rates of the recognisers and the engine."""

@@ -1,0 +1,1 @@
+"""Training of the encoders. Needs the `train` extra."""

@@ -1,0 +1,23 @@
+import os
+import tarfile
+from functools import cache
+
+import pytest
+
+from tests import needs
+
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+
+@pytest.fixture(scope="session")
+def dataset(tmp_path_factory):
+    """Unpacks a real data set once, and gives its folder."""
+
+    @cache
+    def unpack(name):
+        folder = tmp_path_factory.mktemp("data")
+        with tarfile.open(needs.data(f"{name}.tar.xz")) as archive:
+            archive.extractall(folder, filter="data")
+        return folder / name
+
+    return unpack

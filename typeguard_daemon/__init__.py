@@ -1,0 +1,1 @@
+"""TypeGuard: locks the screen when the typist is no longer the owner."""

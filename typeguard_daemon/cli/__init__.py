@@ -1,0 +1,1 @@
+"""The `typeguard` command. Commands import heavy parts inside their bodies, so that `--help` is quick."""

@@ -1,0 +1,1 @@
+"""One recogniser for each kind of recording, behind one interface."""

@@ -1,0 +1,86 @@
+"""Hand skeletons over time, and their `.hands.npz` file."""
+
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from typeguard_daemon.arrays import Array
+from typeguard_daemon.errors import TypeGuardError
+
+JOINTS = 21
+WRIST = 0
+KNUCKLES = [5, 9, 13, 17]
+PALM = [WRIST, *KNUCKLES]
+FINGERTIPS = [4, 8, 12, 16, 20]
+PARENT = [0, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
+"""Each joint's neighbour on the way to the wrist."""
+
+MAX_UNPACKED_BYTES = 2**31
+_FORMAT = "It needs `t` (T) in seconds, `joints` (T, 2, 21, 2 or 3) and optionally `score` (T, 2, 21)"
+
+
+@dataclass(frozen=True)
+class HandFrame:
+    """Both hands at `t` seconds: `joints` (2, 21, 2 or 3), NaN where unseen, and `score` (2, 21)."""
+
+    t: float
+    joints: Array
+    score: Array
+
+
+@dataclass(frozen=True)
+class Hands:
+    """`t` (T) seconds, ascending; `joints` (T, 2, 21, 2 or 3), left to right in the image; `score` (T, 2, 21)."""
+
+    t: Array
+    joints: Array
+    score: Array
+
+    @classmethod
+    def from_frames(cls, frames: Iterable[HandFrame]) -> Self:
+        held = list(frames)
+        return cls(
+            np.array([frame.t for frame in held], np.float64),
+            np.array([frame.joints for frame in held] or np.empty((0, 2, JOINTS, 2)), np.float32),
+            np.array([frame.score for frame in held] or np.empty((0, 2, JOINTS)), np.float32),
+        )
+
+    def frames(self) -> Iterator[HandFrame]:
+        return map(HandFrame, self.t.tolist(), self.joints, self.score)
+
+    def between(self, start_s: float, end_s: float) -> Self:
+        part = slice(*np.searchsorted(self.t, [start_s, end_s]))
+        return type(self)(self.t[part], self.joints[part], self.score[part])
+
+
+def read_hands(path: Path) -> Hands:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise TypeGuardError(f"{path.name} unpacks to more than 2 GiB", "Split it into shorter recordings")
+        with np.load(path, allow_pickle=False) as arrays:
+            t, joints = arrays["t"].astype(np.float64), arrays["joints"].astype(np.float32)
+            score = arrays["score"].astype(np.float32) if "score" in arrays else np.ones(joints.shape[:3], np.float32)
+    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, MemoryError) as error:
+        raise TypeGuardError(f"{path.name} is not a readable hand recording ({error})", _FORMAT) from error
+    frames = (t.size, 2, JOINTS)
+    if t.ndim != 1 or joints.shape not in {(*frames, 2), (*frames, 3)} or score.shape != frames:
+        raise TypeGuardError(f"{path.name} has `t` {t.shape}, `joints` {joints.shape}, `score` {score.shape}", _FORMAT)
+    if not np.isfinite(t).all():
+        raise TypeGuardError(f"{path.name} has a frame with no time", _FORMAT)
+    seen = np.isfinite(joints).all(-1)
+    if not seen.any():
+        raise TypeGuardError(f"{path.name} shows no hands", "Record with the hands in view")
+    joints[~seen] = np.nan
+    order = np.argsort(t, kind="stable")
+    return Hands(t[order], joints[order], (np.nan_to_num(score).clip(0, 1) * seen)[order])
+
+
+def write_hands(path: Path, hands: Hands) -> None:
+    with path.open("wb") as file:
+        np.savez_compressed(file, t=hands.t, joints=hands.joints, score=hands.score)

@@ -1,0 +1,80 @@
+"""The one reader of CSV recordings, as people and spreadsheets save them."""
+
+import csv
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from typeguard_daemon.arrays import Array
+from typeguard_daemon.errors import TypeGuardError
+
+MAX_BYTES = 64 * 2**20
+_SEPARATORS = ",;\t|"
+_HEADER_WITHIN_LINES = 50
+_COMMA_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells by column name, with the line of the file that each row came from."""
+
+    name: str
+    columns: dict[str, list[str]]
+    lines: list[int]
+
+    def text(self, column: str) -> list[str]:
+        return self.columns[column]
+
+    def numbers(self, column: str) -> Array:
+        return np.array([self._number(column, *cell) for cell in zip(self.columns[column], self.lines, strict=True)])
+
+    def _number(self, column: str, cell: str, line: int) -> float:
+        try:
+            value = float(cell.replace(",", "."))
+        except ValueError:
+            value = np.nan
+        if not abs(value) < 1e15 or ("," in cell and _COMMA_OR_THOUSANDS.fullmatch(cell)):
+            raise TypeGuardError(
+                f"{self.name}, line {line}: {column} is {cell[:40]!r}",
+                "Write a plain number, such as 1234.5, with no thousands separator",
+            )
+        return value
+
+
+def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Table:
+    if path.stat().st_size > MAX_BYTES:
+        raise TypeGuardError(f"{path.name} is larger than 64 MiB", "Split it into shorter recordings")
+    try:
+        lines = path.read_text(encoding="utf-8-sig").splitlines(keepends=True)
+        start, separator, header = _find_header(path.name, lines, required)
+        reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=False)
+        rows = [(start + reader.line_num, row) for row in reader if "".join(row).strip()]
+    except (UnicodeDecodeError, csv.Error) as error:
+        raise TypeGuardError(f"{path.name} is not UTF-8 CSV text", "Save it as CSV UTF-8") from error
+    if not rows:
+        raise TypeGuardError(f"{path.name} has no rows under its header", "Record it again")
+    columns = {}
+    for name in (*required, *optional):
+        if header.count(name) > 1:
+            raise TypeGuardError(f"{path.name} has two columns named {name}", "Remove or rename one")
+        if name in header:
+            at = header.index(name)
+            columns[name] = [row[at].strip() if at < len(row) else "" for _, row in rows]
+    for line, row in rows:
+        if len(row) > len(header) and "".join(row[len(header) :]).strip():
+            raise TypeGuardError(f"{path.name}, line {line}: more cells than headers", "Write decimals with a point")
+    return Table(path.name, columns, [line for line, _ in rows])
+
+
+def _find_header(name: str, lines: list[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
+    """The first line of data, the separator and the column names."""
+    for index, line in enumerate(lines[:_HEADER_WITHIN_LINES]):
+        for separator in _SEPARATORS:
+            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            header = [cell.strip().lower() for cell in cells]
+            if set(required) <= set(header):
+                return index + 1, separator, header
+    raise TypeGuardError(f"{name} has no header with {', '.join(required)}", "Add that row above the data")

@@ -1,0 +1,1 @@
+"""From camera or video to hand skeletons."""
