@@ -1,0 +1,105 @@
+"""The training loop that every encoder shares."""
+
+import math
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from typeguard_daemon.errors import TypeGuardError
+
+_WARM_UP_SHARE = 0.05
+_REPORT_EVERY_S = 15
+_MAX_GRADIENT_NORM = 5.0
+
+
+def best_device() -> torch.device:
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def has_fast_bfloat16() -> bool:
+    """Without hardware support, bfloat16 is emulated and many times slower than float32."""
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def optimise(
+    module: nn.Module,
+    loss: Callable[[int], Tensor],
+    steps: int,
+    checkpoint: Path,
+    *,
+    learning_rate: float = 2e-3,
+    weight_decay: float = 0.05,
+    bfloat16: bool = False,
+    label: str = "training",
+) -> None:
+    """Minimises `loss(step)` with AdamW, carrying on from `checkpoint` if it exists.
+
+    `module` holds everything that learns, and is on `best_device()` during the calls to `loss`; it is left on the CPU
+    in eval mode. A resumed run equals an unbroken one if `loss` seeds its batch with the step. `bfloat16` applies only
+    where the hardware has it.
+    """
+    device = best_device()
+    module.to(device).train()
+    learning = [parameter for parameter in module.parameters() if parameter.requires_grad]
+    groups = [
+        {"params": [parameter for parameter in learning if parameter.ndim > 1], "weight_decay": weight_decay},
+        {"params": [parameter for parameter in learning if parameter.ndim <= 1], "weight_decay": 0.0},
+    ]
+    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+    done = _resume(checkpoint, module, optimiser) if checkpoint.exists() else 0
+    if done:
+        print(f"{label}: resuming after step {done}", file=sys.stderr)
+    autocast = torch.autocast(device.type, torch.bfloat16, enabled=bfloat16 and has_fast_bfloat16())
+    recent: list[float] = []
+    reported_s = time.monotonic()
+    for step in range(done, steps):
+        torch.manual_seed(step)  # Dropout then repeats after a resume.
+        for group in optimiser.param_groups:
+            group["lr"] = learning_rate * _rate_share(step, steps)
+        with autocast:
+            value = loss(step)
+        recent.append(value.item())
+        if not math.isfinite(recent[-1]):
+            raise TypeGuardError(f"Training diverged at step {step + 1}", "Check the recordings for wild values")
+        optimiser.zero_grad()
+        torch.autograd.backward(value)
+        nn.utils.clip_grad_norm_(learning, _MAX_GRADIENT_NORM)
+        optimiser.step()
+        elapsed_s = time.monotonic() - reported_s
+        if elapsed_s > _REPORT_EVERY_S or step + 1 == steps:
+            _save(checkpoint, module, optimiser, step + 1)
+            left_min = elapsed_s / len(recent) * (steps - step - 1) / 60
+            mean = sum(recent) / len(recent)
+            print(f"{label}: step {step + 1}/{steps}, loss {mean:.4f}, {left_min:.1f} min left", file=sys.stderr)
+            recent, reported_s = [], time.monotonic()
+    module.cpu().eval()
+
+
+def _rate_share(step: int, steps: int) -> float:
+    """A linear warm-up, then a linear decay to zero."""
+    return min((step + 1) / max(1.0, _WARM_UP_SHARE * steps), (steps - step) / ((1 - _WARM_UP_SHARE) * steps), 1.0)
+
+
+def _save(checkpoint: Path, module: nn.Module, optimiser: torch.optim.Optimizer, done: int) -> None:
+    checkpoint.parent.mkdir(parents=True, exist_ok=True)
+    partial = checkpoint.with_name(checkpoint.name + ".partial")
+    torch.save({"module": module.state_dict(), "optimiser": optimiser.state_dict(), "done": done}, partial)
+    partial.replace(checkpoint)
+
+
+def _resume(checkpoint: Path, module: nn.Module, optimiser: torch.optim.Optimizer) -> int:
+    try:
+        saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        module.load_state_dict(saved["module"])
+        optimiser.load_state_dict(saved["optimiser"])
+        return int(saved["done"])
+    except Exception as error:  # torch.load documents no exception types, and raises at least six.
+        raise TypeGuardError(
+            f"{checkpoint.name} is damaged or belongs to another training run", "Delete it, or choose another folder"
+        ) from error
