@@ -25,6 +25,10 @@ class Table:
     columns: dict[str, list[str]]
     lines: list[int]
 
+    def has(self, column: str) -> bool:
+        """An optional column that was left blank counts as absent."""
+        return any(self.columns.get(column, ()))
+
     def text(self, column: str) -> list[str]:
         return self.columns[column]
 

@@ -1,0 +1,1 @@
+"""Passdoodles and signatures, from pen strokes or from a pen's motion sensors."""
