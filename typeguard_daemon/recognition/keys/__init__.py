@@ -1,0 +1,1 @@
+"""Key rhythm: who is typing, from which keys are pressed and when."""
