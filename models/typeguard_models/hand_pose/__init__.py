@@ -1,0 +1,1 @@
+"""Exports MediaPipe's hand networks to the shipped ONNX files."""

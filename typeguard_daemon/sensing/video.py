@@ -1,0 +1,59 @@
+"""Frames from a video file, one at a time."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import cv2
+
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.sensing.frame import Frame
+
+# FFmpeg and OpenCV print their own complaints, which the errors below replace.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
+MAX_PIXELS = 4096 * 2304
+_WHOLE_SHARE = 0.97  # Some containers only estimate their frame count.
+_REMEDY = "Record or copy it again"
+
+
+class Video:
+    """Checks the file on opening, so that a bad one is refused before any work is done."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        if not path.is_file():
+            raise TypeGuardError(f"There is no video at {path}", "Check the path")
+        if not path.stat().st_size:
+            raise TypeGuardError(f"{path.name} is empty", _REMEDY)
+        packets = self._open(cv2.CAP_PROP_FORMAT, -1)  # Undecoded, which makes counting them quick.
+        if packets.get(cv2.CAP_PROP_FRAME_WIDTH) * packets.get(cv2.CAP_PROP_FRAME_HEIGHT) > MAX_PIXELS:
+            raise TypeGuardError(f"{path.name} is larger than 4096x2304", "Scale it down")
+        self.fps, declared = packets.get(cv2.CAP_PROP_FPS), packets.get(cv2.CAP_PROP_FRAME_COUNT)
+        self.frames, last_s = 0, 0.0
+        while packets.grab():
+            self.frames, last_s = self.frames + 1, max(last_s, packets.get(cv2.CAP_PROP_POS_MSEC) / 1000)
+        packets.release()
+        if not self.frames or max(self.frames, last_s * self.fps) + 2 < _WHOLE_SHARE * declared:
+            raise TypeGuardError(f"{path.name} is cut short: it holds {self.frames} of {declared:.0f} frames", _REMEDY)
+
+    def __iter__(self) -> Iterator[Frame]:
+        video, t = self._open(cv2.CAP_PROP_N_THREADS, 1), None
+        video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+        try:
+            while (image := video.read()[1]) is not None:
+                stamp = video.get(cv2.CAP_PROP_POS_MSEC) / 1000
+                t = stamp if t is None or stamp > t else t + 1 / self.fps
+                yield Frame(t, image)  # type: ignore[arg-type]
+        finally:
+            video.release()
+        if t is None:
+            raise TypeGuardError(f"No frame of {self.path.name} can be decoded", "Convert it to H.264 or Motion JPEG")
+
+    def _open(self, *options: int) -> cv2.VideoCapture:
+        # An absolute path cannot be taken for a URL.
+        video = cv2.VideoCapture(str(self.path.absolute()), cv2.CAP_FFMPEG, options)
+        if not video.isOpened():
+            raise TypeGuardError(f"{self.path.name} is cut short or is not a video", _REMEDY)
+        return video
