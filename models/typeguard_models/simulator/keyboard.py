@@ -1,0 +1,34 @@
+"""Where the keys are."""
+
+import numpy as np
+
+from typeguard_daemon.arrays import Array
+from typeguard_daemon.recordings.keys import KEY_NAMES
+
+PITCH_MM = 19.0
+_ROWS = {  # (first key's x, y) in key pitches
+    (-6.25, 2): "grave 1 2 3 4 5 6 7 8 9 0 minus equal backspace",
+    (-5.75, 1): "tab q w e r t y u i o p left_bracket right_bracket backslash",
+    (-5.5, 0): "caps_lock a s d f g h j k l semicolon quote enter",
+    (-5.0, -1): "shift z x c v b n m comma period slash",
+    (-5.5, -2): "ctrl meta alt",
+    (0.0, -2): "space",
+}
+PLACES_MM = {
+    name: ((x + column) * PITCH_MM, y * PITCH_MM, 0.0)
+    for (x, y), names in _ROWS.items()
+    for column, name in enumerate(names.split())
+}
+PLACE_BY_CODE: Array = np.array([PLACES_MM.get(name, PLACES_MM["enter"]) for name in KEY_NAMES])
+
+_PUNCTUATION = {" ": "space", "\n": "enter", ".": "period", ",": "comma", "-": "minus", "'": "quote", "/": "slash"}
+
+
+def keys_for(text: str) -> list[str]:
+    """The keys that type `text` on a US layout. Characters that it lacks become `other`."""
+    names = []
+    for character in text:
+        if character.isupper():
+            names.append("shift")
+        names.append(_PUNCTUATION.get(character, character.lower() if character.lower() in PLACES_MM else "other"))
+    return names
