@@ -1,75 +1,86 @@
-"""Recognisers for drawings: elastic distance to the owner's examples, scaled by the owner's own spread."""
+"""Recognisers for doodles and signatures. A score is the log odds of the owner against an imitator."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
 import numpy as np
-from dtaidistance import dtw_ndim
 
 from typeguard_daemon.arrays import Array
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recognition.drawing.calibration import Calibration
+from typeguard_daemon.recognition.drawing.matcher import Matcher, best_reading
+from typeguard_daemon.recognition.drawing.motion_trace import MOTION_CHANNELS, motion_readings
+from typeguard_daemon.recognition.drawing.path import PenPath
+from typeguard_daemon.recognition.drawing.strays import without_strays
+from typeguard_daemon.recognition.drawing.stroke_trace import STROKE_CHANNELS, stroke_readings
+from typeguard_daemon.recognition.drawing.trace import Channel, Reading
 from typeguard_daemon.recognition.interface import Template
-from typeguard_daemon.recordings.motion import SENSOR_COLUMNS, Motion
+from typeguard_daemon.recordings.motion import Motion
 from typeguard_daemon.recordings.strokes import Strokes
+from typeguard_models.weights import WEIGHTS
 
 R = TypeVar("R")
-SAMPLES = 64
-USUAL_SPREAD = 0.45
-ACCEPTED_RATIO = 1.35
+
+STROKE_WEIGHTS = WEIGHTS / "drawing-strokes.npz"
+MOTION_WEIGHTS = WEIGHTS / "drawing-motion.npz"
+MOST_EXAMPLES = 20
+TOO_SIMPLE = "This drawing is too simple, so others could copy it. Add strokes or turns."
+TOO_UNSTEADY = "These examples are too unsteady. Draw it the same way each time, in the same stroke order."
+_SCORE_LIMIT = 30.0
+_LEAST_INK_IN_RADII = 8.0
 
 
-def _resampled(values: Array) -> Array:
-    rows = np.linspace(0, len(values) - 1, SAMPLES)
-    even = np.column_stack([np.interp(rows, np.arange(len(values)), column) for column in values.T])
-    even -= even.mean(0)
-    return np.asarray(even / (np.sqrt(np.square(even).sum(1).mean()) + 1e-9))
+class DrawingRecogniser(Generic[R]):
+    model = "drawing-1"
 
-
-def _distance(first: Array, second: Array) -> float:
-    return float(dtw_ndim.distance_fast(first, second) / np.sqrt(SAMPLES))
-
-
-class _ElasticRecogniser(Generic[R]):
-    model = "drawing-0"
-
-    def describe(self, recording: R) -> Array:
-        raise NotImplementedError
+    def __init__(self, read: Callable[[R], list[Reading]], channels: Sequence[Channel], calibration: Calibration):
+        self._read = read
+        self._matcher = Matcher(channels, calibration.usual_spread)
+        self._calibration = calibration
 
     def enrol(self, recordings: Sequence[R]) -> Template:
-        examples = [self.describe(recording) for recording in recordings]
-        within = [_distance(a, b) for index, a in enumerate(examples) for b in examples[:index]]
-        return {
-            "examples": np.array(examples),
-            "spread": np.array((np.mean(within or [USUAL_SPREAD]) + USUAL_SPREAD) / 2),
-        }
+        if not recordings:
+            raise TypeGuardError("There are no examples to enrol", "Give at least one, and five if you can")
+        kept = np.linspace(0, len(recordings) - 1, min(len(recordings), MOST_EXAMPLES)).round().astype(int)
+        return self._matcher.enrol([self._read(recordings[index]) for index in kept])
 
     def score(self, templates: Sequence[Template], probes: Sequence[R]) -> Array:
-        ratios = [
-            [np.mean([_distance(probe, example) for example in t["examples"]]) / t["spread"] for t in templates]
-            for probe in map(self.describe, probes)
-        ]
-        return ACCEPTED_RATIO - np.reshape(ratios, (len(probes), len(templates)))
+        scores = [[self._score(template, readings) for template in templates] for readings in map(self._read, probes)]
+        return np.reshape(scores, (len(probes), len(templates)))
+
+    def _score(self, template: Template, readings: Sequence[Reading]) -> float:
+        reading, distance = best_reading(readings, template["outlines"], template["strokes"])
+        if distance > self._calibration.reach:
+            # No rhythm can make up for drawing something else, and most pairs in a large gallery end here, cheaply.
+            return -_SCORE_LIMIT - distance
+        differences = self._matcher.differences(template, reading.trace)
+        log_odds = self._calibration.log_odds(differences, template["intricacy"])
+        return float(_SCORE_LIMIT * np.tanh(log_odds / _SCORE_LIMIT))
 
 
-class StrokeRecogniser(_ElasticRecogniser[Strokes]):
-    def describe(self, recording: Strokes) -> Array:
-        xy = _resampled(recording.xy)
-        step = np.gradient(xy, axis=0)
-        return np.column_stack([xy, step / (np.linalg.norm(step, axis=1, keepdims=True) + 1e-9)])
+class StrokeRecogniser(DrawingRecogniser[Strokes]):
+    def __init__(self) -> None:
+        super().__init__(stroke_readings, STROKE_CHANNELS, Calibration.load(STROKE_WEIGHTS))
 
 
-class MotionRecogniser(_ElasticRecogniser[Motion]):
-    def describe(self, recording: Motion) -> Array:
-        return np.column_stack([_resampled(recording.sensors.get(name, np.zeros((1, 3)))) for name in SENSOR_COLUMNS])
+class MotionRecogniser(DrawingRecogniser[Motion]):
+    def __init__(self) -> None:
+        super().__init__(motion_readings, MOTION_CHANNELS, Calibration.load(MOTION_WEIGHTS))
 
 
 def assess(examples: Sequence[Strokes]) -> list[str]:
-    """Warnings for someone enrolling these examples; none if the drawing will serve."""
-    recogniser = StrokeRecogniser()
-    template = recogniser.enrol(examples)
-    headings = np.unwrap(np.arctan2(template["examples"][..., 3], template["examples"][..., 2]))
+    """Warnings for someone who is enrolling these examples. There are none if the drawing will serve."""
     warnings = []
-    if np.median(np.abs(np.diff(headings)).sum(1)) < 2 * np.pi:
-        warnings.append("This drawing is too simple, so others could copy it. Add strokes or turns.")
-    if template["spread"] > 1.3 * USUAL_SPREAD:
-        warnings.append("These examples are too unsteady. Draw it the same way each time, in the same stroke order.")
+    if examples and np.median([PenPath.of(without_strays(one)[0]).ink for one in examples]) < _LEAST_INK_IN_RADII:
+        warnings.append(TOO_SIMPLE)
+    if len(examples) > 1 and np.mean(_held_out_scores(list(examples)) < 0) > 1 / 3:
+        warnings.append(TOO_UNSTEADY)
     return warnings
+
+
+def _held_out_scores(examples: list[Strokes]) -> Array:
+    recogniser = StrokeRecogniser()
+    others = (examples[:index] + examples[index + 1 :] for index in range(len(examples)))
+    return np.array(
+        [recogniser.score([recogniser.enrol(rest)], [one]) for rest, one in zip(others, examples, strict=True)]
+    )

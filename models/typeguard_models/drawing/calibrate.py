@@ -1,0 +1,101 @@
+"""Fits the calibration that ships, on validation people only."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from typeguard_daemon.arrays import Array
+from typeguard_daemon.cli.output import progress
+from typeguard_daemon.recognition.drawing.calibration import Calibration
+from typeguard_daemon.recognition.drawing.matcher import Matcher, best_reading, centre_and_spread
+from typeguard_daemon.recognition.drawing.motion_trace import MOTION_CHANNELS, motion_readings
+from typeguard_daemon.recognition.drawing.stroke_trace import STROKE_CHANNELS, stroke_readings
+from typeguard_daemon.recognition.drawing.trace import Channel
+from typeguard_daemon.recordings.motion import SENSOR_COLUMNS
+from typeguard_models.drawing.derived_motion import derive_writer, only_sensor
+from typeguard_models.drawing.people import SPEEDS, Split, read_doodles, read_writers, without_pen
+from typeguard_models.drawing.trials import Claim, Trial, doodle_trials, signature_trials
+
+_SHARE_OF_LOSS = {Claim.OWNER: 1.0, Claim.IMITATOR: 1.0, Claim.OTHER_DRAWING: 0.1}
+_PENALTY = 2e-3
+_CLIPPED_PERCENT = 0.5
+
+
+@dataclass(frozen=True)
+class Practice:
+    """The outcome of many trials: `rows` holds one entry per attempt under each name."""
+
+    usual_spread: Array
+    rows: dict[str, Array]
+
+    @classmethod
+    def run(cls, channels: Sequence[Channel], sets: Mapping[str, Sequence[Trial]]) -> Self:
+        trials = [(name, trial) for name, group in sets.items() for trial in group]
+        galleries = (np.array([readings[0].trace.overall for readings in trial.gallery]) for _, trial in trials)
+        usual_spread = np.nanmean([centre_and_spread(overall)[1] for overall in galleries if len(overall) >= 5], axis=0)
+        matcher = Matcher(channels, usual_spread)
+        rows = []
+        for name, trial in progress(trials, "Matching"):
+            template = matcher.enrol(trial.gallery)
+            for attempt in trial.attempts:
+                reading, distance = best_reading(attempt.readings, template["outlines"], template["strokes"])
+                rows.append({
+                    "differences": matcher.differences(template, reading.trace).astype(np.float32),
+                    "intricacy": np.float32(template["intricacy"]),
+                    "distance": distance,
+                    "claim": attempt.claim,
+                    "set": name,
+                    "people": [f"{name}/{trial.owner}", f"{name}/{attempt.author}"],
+                })  # fmt: skip
+        return cls(usual_spread, {column: np.array([row[column] for row in rows]) for column in rows[0]})
+
+    def without(self, people: Collection[str]) -> Self:
+        """Drops every attempt by or against these people, each named as set/person."""
+        kept = ~np.isin(self.rows["people"], list(people)).any(axis=1)
+        return replace(self, rows={column: values[kept] for column, values in self.rows.items()})
+
+    def calibration(self) -> Calibration:
+        differences, intricacy = self.rows["differences"], self.rows["intricacy"]
+        is_owner = self.rows["claim"] == Claim.OWNER
+        low, high = np.nanpercentile(differences, [_CLIPPED_PERCENT, 100 - _CLIPPED_PERCENT], axis=0).astype(np.float32)
+        clipped = differences.clip(low, high)
+        mean, scale = np.nanmean(clipped, axis=0), np.nanstd(clipped, axis=0) + 1e-3
+        unfitted = Calibration(self.usual_spread, low, high, mean, scale, weights=np.zeros(0), reach=np.zeros(()))
+        terms = unfitted.terms(differences, intricacy)
+        model = LogisticRegression(C=1 / _PENALTY / len(terms), fit_intercept=False, max_iter=500)
+        model.fit(terms, is_owner, sample_weight=self._balance())
+        accepted = is_owner & model.predict(terms)
+        return replace(unfitted, weights=model.coef_[0], reach=np.percentile(self.rows["distance"][accepted], 99.8))
+
+    def _balance(self) -> Array:
+        """Sets count equally, as do owners and imitators, which puts zero near the equal error rate."""
+        weight = np.zeros(len(self.rows["claim"]))
+        for name in np.unique(self.rows["set"]):
+            for claim, share in _SHARE_OF_LOSS.items():
+                group = (self.rows["set"] == name) & (self.rows["claim"] == claim)
+                weight[group] = share / group.sum()
+        return np.asarray(weight / weight.mean())
+
+
+def stroke_practice(data: Path) -> Practice:
+    rng = np.random.default_rng(0)
+    writers = read_writers(data, Split.VALIDATION)
+    doodles = (read_doodles(data, Split.VALIDATION, speed) for speed in SPEEDS)
+    devices = writers, [writer.map(without_pen) for writer in writers]
+    sets = {
+        "doodles": [trial for group in doodles for trial in doodle_trials(group, stroke_readings, rng)],
+        "signatures": [trial for group in devices for trial in signature_trials(group, stroke_readings, rng)],
+    }
+    return Practice.run(STROKE_CHANNELS, sets)
+
+
+def motion_practice(data: Path) -> Practice:
+    rng = np.random.default_rng(0)
+    writers = [derive_writer(writer) for writer in read_writers(data, Split.VALIDATION)]
+    devices = writers, *([only_sensor(writer, sensor) for writer in writers] for sensor in SENSOR_COLUMNS)
+    trials = [trial for group in devices for trial in signature_trials(group, motion_readings, rng)]
+    return Practice.run(MOTION_CHANNELS, {"signatures": trials})
