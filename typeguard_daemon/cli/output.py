@@ -1,19 +1,35 @@
-"""What commands share: the `--json` switch, and progress on stderr."""
+"""Options that commands share, and writing their result files."""
 
-from collections.abc import Iterable
-from typing import Annotated, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-T = TypeVar("T")
+from typeguard_daemon.choices import Scorers
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.progress import progress as progress
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+ScorersOption = Annotated[Scorers, typer.Option(help="`workplace` is built without non-commercial data.")]
+WeightsOption = Annotated[
+    Path | None, typer.Option(help="A folder that `train` wrote, in place of the shipped weights.")
+]
 
 
-def progress(items: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import track
-
-    console = Console(stderr=True)
-    return track(items, escape(doing), total=total, console=console, transient=True, disable=not console.is_terminal)
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A file to write, which takes the place of `path` only if the work succeeds."""
+    if path.is_dir() or not path.absolute().parent.is_dir():
+        raise TypeGuardError(f"Cannot write a file at {path}", "Name a file in a folder that exists")
+    if path.exists() and not path.is_file():  # Such as /dev/stdout, which must not be renamed over.
+        yield path
+        return
+    path = path.resolve()
+    partial = path.with_name(f".partial-{path.name}")
+    try:
+        yield partial
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -7,7 +7,8 @@ import numpy as np
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.recordings.keys import KEY_CODE, KEY_NAMES, Keys
-from typeguard_models.simulator.keyboard import PITCH_MM, PLACE_BY_CODE, keys_for
+from typeguard_daemon.recordings.keyboard import PITCH_MM, PLACE_BY_CODE
+from typeguard_models.simulator.prose import keys_for
 
 # An average adult right hand, thumb first: where each finger starts from the wrist, and its three bones.
 _ROOTS_MM = np.array([[-24, 20, -8], [-25, 84, 0], [-4, 86, 3], [15, 80, 0], [32, 70, -5]], float)

@@ -1,4 +1,4 @@
-"""Where the keys are."""
+"""Where the keys are, in millimetres from the middle of the home row: x to the right, y away from the typist."""
 
 import numpy as np
 
@@ -20,15 +20,3 @@ PLACES_MM = {
     for column, name in enumerate(names.split())
 }
 PLACE_BY_CODE: Array = np.array([PLACES_MM.get(name, PLACES_MM["enter"]) for name in KEY_NAMES])
-
-_PUNCTUATION = {" ": "space", "\n": "enter", ".": "period", ",": "comma", "-": "minus", "'": "quote", "/": "slash"}
-
-
-def keys_for(text: str) -> list[str]:
-    """The keys that type `text` on a US layout. Characters that it lacks become `other`."""
-    names = []
-    for character in text:
-        if character.isupper():
-            names.append("shift")
-        names.append(_PUNCTUATION.get(character, character.lower() if character.lower() in PLACES_MM else "other"))
-    return names

@@ -1,0 +1,87 @@
+"""Enrolments and probes from each kind of hand data, for calibration and for evaluation."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from typeguard_daemon.choices import Scorers
+from typeguard_daemon.inference import Network
+from typeguard_daemon.recognition.hands.windows import SPAN_S
+from typeguard_daemon.recordings.hands import Hands, read_hands
+from typeguard_models.evaluation.hands_data import Split, scenes, typing_enrolment, typing_paths
+from typeguard_models.simulator.camera import Camera
+from typeguard_models.simulator.retarget import Body
+from typeguard_models.simulator.take import Take
+from typeguard_models.simulator.typist import typist
+from typeguard_models.training.hands_calibration import Person, Source
+
+ENROLMENT_CLIPS, PROBE_CLIPS = 10, 30
+CLIP_SETS = {Scorers.WORKPLACE: ("hands-shrec",), Scorers.STANDARD: ("hands-shrec", "hands-wlasl")}
+_FIRST_SEED: dict[Split, int] = {"train": 900_000, "validation": 950_000, "test": 990_000}
+
+
+def public_sources(data: Path, split: Split, scorers: Scorers, stylenet: Network) -> dict[str, Source]:
+    """All that `scorers` may be fitted to."""
+    return {
+        "simulated": simulated_source(split, stylenet),
+        "hands-typing": typing_source(data, split, stylenet),
+        **{name: clip_source(scenes(data / name, split), stylenet, rounds=3) for name in CLIP_SETS[scorers]},
+    }
+
+
+def clip_source(sites: Sequence[Sequence[Sequence[Hands]]], stylenet: Network, rounds: int = 1) -> Source:
+    """Enrols each person's first clips and probes with the next. Each further round starts that many clips later."""
+    groups = []
+    for first in range(0, rounds * (ENROLMENT_CLIPS + PROBE_CLIPS), ENROLMENT_CLIPS + PROBE_CLIPS):
+        for scene in sites:
+            cuts = [(clips[first:], min(ENROLMENT_CLIPS, len(clips) // 2)) for clips in scene]
+            cuts = [(clips[:cut], clips[cut : cut + PROBE_CLIPS]) for clips, cut in cuts if 0 < cut < len(clips)]
+            if len(cuts) > 1:
+                groups.append([Person.described(*cut, stylenet) for cut in cuts])
+    return groups
+
+
+def simulated_source(split: Split, stylenet: Network, desks: int = 20, people: int = 5) -> Source:
+    """One to three short sittings to enrol from, and single windows as probes."""
+    rng, groups = np.random.default_rng(_FIRST_SEED[split]), []
+
+    def sittings(seed: int, camera: Camera, count: int, seconds: float) -> list[Hands]:
+        return [Take.lasting(typist(seed), seconds, camera, rng).skeletons(rng) for _ in range(count)]
+
+    for desk in range(desks):
+        camera, first = Camera.random(rng), _FIRST_SEED[split] + desk * people
+        groups.append(
+            [
+                Person.described(
+                    sittings(seed, camera, 1 + desk % 3, 7),
+                    [hands.between(0, hands.t[0] + SPAN_S) for hands in sittings(seed, camera, 6, SPAN_S)],
+                    stylenet,
+                )
+                for seed in range(first, first + people)
+            ]
+        )
+    return groups
+
+
+def typing_source(data: Path, split: Split, stylenet: Network, desks: int = 8, people: int = 5) -> Source:
+    """One real typist, and the same motion on other bodies. Probes come from later recordings than the enrolment."""
+    rng, groups = np.random.default_rng(_FIRST_SEED[split]), []
+    early, later = typing_enrolment(data), [read_hands(path) for path in typing_paths(data, split)]
+
+    def excerpts(recordings: Sequence[Hands], body: Body, count: int, seconds: float) -> list[Hands]:
+        chosen = [recordings[index] for index in rng.integers(len(recordings), size=count)]
+        starts = [rng.uniform(hands.t[0], hands.t[-1] - seconds) for hands in chosen]
+        return [body.wear(hands.between(start, start + seconds)) for hands, start in zip(chosen, starts, strict=True)]
+
+    for desk in range(desks):
+        bodies = [Body.random(rng, rng.uniform(0.3, 1)) for _ in range(people)]
+        groups.append(
+            [
+                Person.described(
+                    excerpts(early, body, 1 + 2 * (desk % 4), 8), excerpts(later, body, 15, SPAN_S), stylenet
+                )
+                for body in bodies
+            ]
+        )
+    return groups

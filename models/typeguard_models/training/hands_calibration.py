@@ -1,0 +1,100 @@
+"""Fits what the hand verifier ships with: the two covariances, and the weights of its clues."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import permutations
+from typing import Self, TypeAlias
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from typeguard_daemon.arrays import Array
+from typeguard_daemon.inference import Network
+from typeguard_daemon.recognition.hands.description import BLOCKS, FEATURES, WEIGHT, average, difference
+from typeguard_daemon.recognition.hands.recogniser import describe_recording
+from typeguard_daemon.recognition.hands.verifier import Calibration, Gallery, summarise
+from typeguard_daemon.recordings.hands import Hands
+
+_RIDGE = 0.05
+_WEIGHT_DECAY = 2e-4
+
+
+@dataclass(frozen=True)
+class Person:
+    """Described windows to enrol from, (N, 2, COLUMNS), and one such row for each probe."""
+
+    enrolment: Array
+    probes: Array
+
+    @classmethod
+    def described(cls, enrolment: Sequence[Hands], probes: Sequence[Hands], stylenet: Network) -> Self:
+        return cls(
+            np.concatenate([describe_recording(hands, stylenet) for hands in enrolment]),
+            np.stack([average(describe_recording(hands, stylenet)) for hands in probes]),
+        )
+
+
+Source: TypeAlias = Sequence[Sequence[Person]]
+"""Groups of people who share a set-up. Each source weighs the same in a fit, whatever its size."""
+
+
+def fit_covariances(sources: Sequence[Source]) -> Calibration:
+    """With no fusion yet. Spreads are scaled to the steadiest source's, so that each adds its shape and not its size."""
+    withins, betweens = zip(*map(_covariances, sources), strict=True)
+    within, between = np.zeros((2, FEATURES, FEATURES))
+    for block in BLOCKS.values():
+        for pooled, parts in ((within, withins), (between, betweens)):
+            own = [part[block, block] for part in parts]
+            sizes = [np.mean(np.diag(part) / (np.diag(sum(own)) + 1e-9)) for part in own]
+            mean = np.mean([part * min(sizes) / size for part, size in zip(own, sizes, strict=True)], 0)
+            pooled[block, block] = mean + np.diag(_RIDGE * np.diag(mean) + 1e-3 * np.diag(mean).mean())
+    return Calibration(within, between, np.zeros(2 * (len(BLOCKS) + 1)))
+
+
+def fit_fusion(
+    calibration: Calibration, sources: Sequence[Source], blocks: Sequence[str] = tuple(BLOCKS)
+) -> Calibration:
+    """Logistic regression in which no evidence can count backwards. `blocks` are those allowed to count at all."""
+    parts = [
+        (sign, clues) for source in sources for sign, clues in zip((1, -1), trials(calibration, source), strict=True)
+    ]
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        value, slope = _WEIGHT_DECAY * weights @ weights, 2 * _WEIGHT_DECAY * weights
+        for sign, clues in parts:
+            margin = sign * clues @ weights
+            value += np.logaddexp(0, -margin).mean()
+            slope -= sign * expit(-margin) @ clues / len(clues)
+        return value, slope
+
+    bounds = [*((0, None if name in blocks else 0) for name in BLOCKS), (None, None)] * 2
+    return replace(calibration, fusion=minimize(loss, 0 * calibration.fusion, jac=True, bounds=bounds).x)
+
+
+def trials(calibration: Calibration, source: Source) -> tuple[Array, Array]:
+    """The clues of every genuine pair, and of every impostor pair within a set-up."""
+    genuine, impostor = [], []
+    for people in source:
+        for owner in people:
+            gallery = Gallery(summarise(owner.enrolment), calibration)
+            genuine.append(gallery.clues(owner.probes))
+            impostor += [gallery.clues(other.probes) for other in people if other is not owner]
+    return np.concatenate(genuine), np.concatenate(impostor)
+
+
+def _covariances(source: Source) -> tuple[Array, Array]:
+    def windows(person: Person) -> Array:
+        return np.r_[person.enrolment, person.probes]
+
+    def within() -> Iterator[Array]:
+        for person in (person for people in source for person in people):
+            yield difference(windows(person), average(windows(person)))[windows(person)[..., WEIGHT] > 0.3]
+
+    def between() -> Iterator[Array]:
+        for people in source:
+            for one, other in permutations([average(windows(person)) for person in people], 2):
+                yield difference(one, other)[np.minimum(one[:, WEIGHT], other[:, WEIGHT]) > 0.1]
+
+    first, second = (np.nan_to_num(np.concatenate(list(rows))).astype(float) for rows in (within(), between()))
+    return first.T @ first / len(first), second.T @ second / len(second)

@@ -1,0 +1,45 @@
+"""Trains StyleNet's embedding."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from typeguard_daemon.recognition.hands.windows import CHANNELS, SAMPLES, Windows
+from typeguard_daemon.recordings.hands import JOINTS
+from typeguard_models.networks.stylenet import Encoder
+from typeguard_models.training.export import export_onnx
+from typeguard_models.training.hands_batches import PEOPLE, WINDOWS_EACH, Scene, real_group, simulated_group
+from typeguard_models.training.loop import best_device, optimise
+
+
+def prototype_loss(embeddings: Tensor) -> Tensor:
+    """How badly each of (groups, people, windows, D) picks out the mean of its person's other windows."""
+    totals = embeddings.sum(2)
+    distance = (embeddings[:, :, :, None] - totals[:, None, None] / WINDOWS_EACH).square().mean(-1)
+    own = (embeddings - (totals[:, :, None] - embeddings) / (WINDOWS_EACH - 1)).square().mean(-1)
+    is_own = torch.eye(PEOPLE, dtype=torch.bool, device=embeddings.device)[:, None]
+    # Heavy tails, so that one badly tracked window does not steer a step.
+    logits = -8 * torch.log1p(torch.where(is_own, own[..., None], distance))
+    return -logits.log_softmax(-1).masked_select(is_own).mean()
+
+
+def train_encoder(encoder: Encoder, sources: Sequence[Sequence[Scene]], steps: int, checkpoint: Path) -> None:
+    """Each step learns from one simulated group, and one group of a scene from each source."""
+
+    def loss(step: int) -> Tensor:
+        rng = np.random.default_rng([step, steps])
+        groups = [simulated_group(rng)]
+        for scenes in sources:
+            people = np.array([len(scene) for scene in scenes])
+            groups.append(real_group(scenes[rng.choice(len(scenes), p=people / people.sum())], rng))
+        windows = torch.from_numpy(Windows.of(np.concatenate(groups)).network_input()).to(best_device())
+        return prototype_loss(encoder(windows).float().view(len(groups), PEOPLE, WINDOWS_EACH, -1))
+
+    optimise(encoder, loss, steps, checkpoint, learning_rate=3e-3, bfloat16=True, label="hands")
+
+
+def export_encoder(encoder: Encoder, path: Path) -> None:
+    export_onnx(encoder, {"windows": torch.zeros(2, JOINTS, SAMPLES, CHANNELS)}, ["embedding"], path)

@@ -1,0 +1,58 @@
+"""Who made each recording? What `compare` and `evaluate` share."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from typeguard_daemon.arrays import Array
+from typeguard_daemon.choices import Scorers
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.library import Entry, Kind
+from typeguard_daemon.progress import progress
+from typeguard_daemon.recognition.drawing.recogniser import MotionRecogniser, StrokeRecogniser
+from typeguard_daemon.recognition.hands.recogniser import HandRecogniser
+from typeguard_daemon.recognition.interface import Recogniser
+from typeguard_daemon.recognition.keys.recogniser import KeyRecogniser
+
+_PROBES_AT_ONCE = 500
+
+
+def recogniser_for(kind: Kind, scorers: Scorers, weights: Path) -> Recogniser[Any]:
+    match kind:
+        case Kind.HANDS:
+            return HandRecogniser(scorers, weights)
+        case Kind.KEYS:
+            return KeyRecogniser(scorers, weights)
+        case Kind.STROKES:
+            return StrokeRecogniser()
+        case Kind.MOTION:
+            return MotionRecogniser()
+
+
+def compare(gallery: Mapping[str, Sequence[Entry]], probes: Sequence[Entry], scorers: Scorers, weights: Path) -> Array:
+    """(probes, people) log odds. Where a probe and a person share several kinds of recording, their evidence adds."""
+    kinds = [{kind for entry in entries for kind in entry.files} for entries in gallery.values()]
+    for probe in {frozenset(probe.files): probe for probe in probes}.values():
+        for person, own in zip(gallery, kinds, strict=True):
+            if own.isdisjoint(probe.files):
+                raise TypeGuardError(
+                    f"{person} has no {' or '.join(probe.files)} recording to compare with {probe.name}",
+                    "Add one to their folder, or leave them out",
+                )
+    scores = np.zeros((len(probes), len(gallery)))
+    for kind in Kind:
+        rows = [row for row, probe in enumerate(probes) if kind in probe.files]
+        columns = [column for column, own in enumerate(kinds) if kind in own]
+        if not rows or not columns:
+            continue
+        recogniser, people = recogniser_for(kind, scorers, weights), list(gallery.values())
+        templates = [
+            recogniser.enrol([entry.read(kind) for entry in people[column] if kind in entry.files])
+            for column in progress(columns, "Enrolling")
+        ]
+        for first in progress(range(0, len(rows), _PROBES_AT_ONCE), "Scoring"):
+            some = rows[first : first + _PROBES_AT_ONCE]
+            scores[np.ix_(some, columns)] += recogniser.score(templates, [probes[row].read(kind) for row in some])
+    return scores

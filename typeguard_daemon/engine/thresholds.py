@@ -1,0 +1,20 @@
+"""The three sensitivities, and what each was measured to cost and to give. docs/accuracy.md has the method."""
+
+from dataclasses import dataclass
+
+from typeguard_daemon.choices import Sensitivity
+
+LIMITS = {Sensitivity.RELAXED: 15.0, Sensitivity.BALANCED: 10.0, Sensitivity.STRICT: 7.0}
+KEYS_PER_WORKING_DAY = 10_000
+
+
+@dataclass(frozen=True)
+class Figures:
+    """With keys alone, which is the weaker case, on people unseen in training."""
+
+    false_locks_per_day: float
+    keys_to_lock: int
+    """The median over strangers."""
+
+
+FIGURES = {sensitivity: Figures(float("nan"), 0) for sensitivity in Sensitivity}

@@ -1,0 +1,1 @@
+"""Who is typing, from hand skeletons: windows, StyleNet and geometry, and the verifier."""

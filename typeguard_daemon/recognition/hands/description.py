@@ -1,0 +1,62 @@
+"""A hand over one window as a row of numbers: geometry beside StyleNet's embedding."""
+
+import numpy as np
+
+from typeguard_daemon.arrays import Array
+from typeguard_daemon.inference import Network
+from typeguard_daemon.recognition.hands import geometry
+from typeguard_daemon.recognition.hands.windows import Windows
+
+BONES, POSTURE, PLACE, MOTION, STYLE = slice(0, 20), slice(20, 60), slice(60, 63), slice(63, 77), slice(77, 125)
+FEATURES = STYLE.stop
+SIZE, WEIGHT = FEATURES, FEATURES + 1
+"""After the features come the hand's size, and the share of the window in which it was seen."""
+COLUMNS = FEATURES + 2
+
+BLOCKS = {"shape": slice(BONES.start, POSTURE.stop), "place": PLACE, "motion": MOTION, "style": STYLE}
+"""Features in a block vary together. Blocks are judged apart."""
+
+_BATCH = 16
+_ANOTHER_UNIT = 1.8  # No two adults' hands differ by this factor.
+
+
+def describe(joints: Array, stylenet: Network) -> Array:
+    """(..., 32, 21, 3) resampled joints to (..., COLUMNS). A hand never seen is NaN, with no weight."""
+    hands = joints.reshape(-1, *joints.shape[-3:])
+    rows = np.full((len(hands), COLUMNS), np.nan, np.float32)
+    rows[:, WEIGHT] = 0
+    visible = np.flatnonzero(np.isfinite(hands).any((1, 2, 3)))
+    for first in range(0, len(visible), _BATCH):
+        batch = visible[first : first + _BATCH]
+        windows = Windows.of(hands[batch])
+        rows[batch] = np.c_[
+            geometry.bone_lengths(windows),
+            geometry.posture(windows),
+            geometry.place(windows),
+            geometry.motion(windows),
+            stylenet(windows.network_input())[0],
+            windows.size.ravel(),
+            windows.seen.mean((1, 2, 3)),
+        ]
+    return rows.reshape(*joints.shape[:-3], COLUMNS)
+
+
+def average(rows: Array) -> Array:
+    """The weighted mean along the first axis, of whatever was seen."""
+    weights = rows[..., [WEIGHT]] * np.isfinite(rows)
+    total = weights.sum(0)
+    mean = (np.nan_to_num(rows) * weights).sum(0) / np.where(total > 0, total, np.nan)
+    mean[..., WEIGHT] = rows[..., WEIGHT].mean(0)
+    return np.asarray(mean)
+
+
+def difference(rows: Array, reference: Array) -> Array:
+    """(..., FEATURES) how `rows` differ from `reference`, in a way that does not depend on the unit of length."""
+    ratio = rows[..., [SIZE]] / reference[..., [SIZE]]
+    converted = np.abs(np.log(ratio)) > np.log(_ANOTHER_UNIT)
+    unit = np.where(converted, ratio, 1)
+    change = (rows - reference)[..., :FEATURES]
+    change[..., BONES] -= np.log(unit)
+    change[..., POSTURE] = (rows[..., POSTURE] / unit - reference[..., POSTURE]) / reference[..., [SIZE]]
+    change[..., PLACE] = np.where(converted, np.nan, change[..., PLACE] / reference[..., [SIZE]])
+    return np.asarray(change)
