@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,8 @@ from typeguard_daemon.errors import TypeGuardError
 MAX_BYTES = 64 * 2**20
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
-_COMMA_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_COMMA_NUMBER = re.compile(r"\D?\d+,\d+")
+_MAYBE_THOUSANDS = re.compile(r"\D?[1-9]\d{0,2}[,.]\d{3}")
 
 
 @dataclass(frozen=True)
@@ -35,12 +37,19 @@ class Table:
     def numbers(self, column: str) -> Array:
         return np.array([self._number(column, *cell) for cell in zip(self.columns[column], self.lines, strict=True)])
 
+    @cached_property
+    def _decimal_commas(self) -> bool:
+        """Whether some cell, such as 0,125 or 12,5, shows that a comma cannot be a thousands separator."""
+        cells = (cell for column in self.columns.values() for cell in column if "," in cell)
+        return any(_COMMA_NUMBER.fullmatch(cell) and not _MAYBE_THOUSANDS.fullmatch(cell) for cell in cells)
+
     def _number(self, column: str, cell: str, line: int) -> float:
         try:
-            value = float(cell.replace(",", "."))
+            value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
         except ValueError:
             value = np.nan
-        if not abs(value) < 1e15 or ("," in cell and _COMMA_OR_THOUSANDS.fullmatch(cell)):
+        foreign_mark = "." if self._decimal_commas else ","
+        if not abs(value) < 1e15 or (foreign_mark in cell and _MAYBE_THOUSANDS.fullmatch(cell)):
             raise TypeGuardError(
                 f"{self.name}, line {line}: {column} is {cell[:40]!r}",
                 "Write a plain number, such as 1234.5, with no thousands separator",
@@ -58,6 +67,8 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
         rows = [(start + reader.line_num, row) for row in reader if "".join(row).strip()]
     except (UnicodeDecodeError, csv.Error) as error:
         raise TypeGuardError(f"{path.name} is not UTF-8 CSV text", "Save it as CSV UTF-8") from error
+    if rows and rows[-1][1][0].strip().lower() == "total":  # A spreadsheet's footer would pass for an unknown key.
+        rows.pop()
     if not rows:
         raise TypeGuardError(f"{path.name} has no rows under its header", "Record it again")
     columns = {}

@@ -33,6 +33,7 @@ def at_half_the_rate(strokes: Strokes, rng: np.random.Generator) -> Strokes:
 
 
 MISHAPS: dict[str, Callable[[Strokes, np.random.Generator], Strokes]] = {
+    "none": lambda strokes, _: strokes,
     "a stray touch": with_stray_touch,
     "another place and unit": on_another_pad,
     "half the sample rate": at_half_the_rate,

@@ -89,7 +89,7 @@ class Matcher:
         ])  # fmt: skip
 
     def _deviations(self, probe: Array, examples: Array) -> Array:
-        """(examples, samples, columns + 1): each example warped onto the probe, less the probe; then the warp's pace."""
+        """(examples, samples, columns + 1): each warped example less the probe, then the warp's pace."""
         rows = warp(probe[:, self._steered] * self._steering, examples[..., self._steered] * self._steering)
         each = np.arange(len(examples))[:, None]
         warped = (examples[each, np.floor(rows).astype(int)] + examples[each, np.ceil(rows).astype(int)]) / 2

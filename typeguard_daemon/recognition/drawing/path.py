@@ -46,7 +46,7 @@ class PenPath:
         step_s = np.diff(np.maximum.accumulate(self.strokes.t)).clip(max=LONGEST_PAUSE_S)
         for steps in self.drawn_steps():
             step_s[steps] = np.maximum(gaussian_filter1d(step_s[steps], 1.0), step_s[steps].mean() / 4)
-        return np.maximum(step_s, np.where(self.lifted, 0.01, 1e-4))
+        return np.asarray(np.maximum(step_s, np.where(self.lifted, 0.01, 1e-4)))
 
     @property
     def ink(self) -> float:

@@ -27,7 +27,7 @@ MOST_EXAMPLES = 20
 TOO_SIMPLE = "This drawing is too simple, so others could copy it. Add strokes or turns."
 TOO_UNSTEADY = "These examples are too unsteady. Draw it the same way each time, in the same stroke order."
 _SCORE_LIMIT = 30.0
-_LEAST_INK_IN_RADII = 8.0
+_LEAST_INK_IN_RADII = 7.5
 
 
 class DrawingRecogniser(Generic[R]):

@@ -64,8 +64,8 @@ def standardised(values: Array, floor: float) -> Array:
 
 def roughness(values: Array) -> float:
     """The log of the mean step between successive rows."""
-    return float(np.log(lengths(np.diff(values, axis=0)).mean() + 0.01))
+    return float(np.log(lengths(np.diff(values.reshape(len(values), -1), axis=0)).mean() + 0.01))
 
 
 def lengths(vectors: Array) -> Array:
-    return np.asarray(np.sqrt(np.square(vectors).reshape(len(vectors), -1).sum(1)))
+    return np.asarray(np.sqrt(np.square(vectors).sum(-1)))

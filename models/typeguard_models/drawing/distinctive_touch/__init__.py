@@ -1,0 +1,1 @@
+"""The passdoodle classifiers of "distinctive touch", built on Rubine's gesture features."""

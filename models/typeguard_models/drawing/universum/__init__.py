@@ -1,0 +1,1 @@
+"""Universum learning for signatures, after Tencer, Režnáková and Cheriet."""

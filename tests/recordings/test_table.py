@@ -1,0 +1,111 @@
+import csv
+import io
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recordings.keys import read_keys
+from typeguard_daemon.recordings.motion import Motion, read_motion, write_motion
+from typeguard_daemon.recordings.strokes import Strokes, read_strokes, write_strokes
+from typeguard_daemon.recordings.table import read_table
+
+seeded = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content):
+        path = tmp_path / "recording.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@seeded
+@given(
+    rows=st.lists(st.tuples(*[st.integers(-(10**8), 10**8).map(lambda n: n / 100)] * 2), min_size=1, max_size=5),
+    separator=st.sampled_from(",;\t|"),
+    decimal_mark=st.sampled_from(".,"),
+    newline=st.sampled_from(["\n", "\r\n", "\r"]),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    header=st.sampled_from([("x", "note", "y"), (" X ", "", "Y ")]),
+    preamble=st.sampled_from(["", "\ufeff", "Exported drawing\n\n"]),
+    footer=st.sampled_from([[], [[]], [["", "", ""]], [["Total", "", "7"]]]),
+)
+def test_numbers_survive_however_the_file_was_saved(
+    saved, rows, separator, decimal_mark, newline, quoting, header, preamble, footer
+):
+    text = io.StringIO()
+    cells = [[str(x).replace(".", decimal_mark), "a; b, c", str(y).replace(".", decimal_mark)] for x, y in rows]
+    csv.writer(text, delimiter=separator, lineterminator=newline, quoting=quoting).writerows([header, *cells, *footer])
+    table = read_table(saved(preamble + text.getvalue()), required=("y", "x"))
+    assert list(zip(table.numbers("x"), table.numbers("y"), strict=True)) == rows
+
+
+@pytest.mark.parametrize(
+    ("read", "header"),
+    [(read_keys, b"key,down_ms,up_ms"), (read_strokes, b"stroke,t_ms,x,y"), (read_motion, b"t_ms,ax,ay,az")],
+)
+@seeded
+@given(body=st.binary(max_size=30) | st.text('0123456789,,,.-e"\n\0 ', max_size=60).map(str.encode))
+def test_any_bytes_are_read_or_refused_in_one_line(saved, read, header, body):
+    try:
+        recording = read(saved(header + b"\n" + body))
+    except TypeGuardError as error:
+        assert "recording.csv" in str(error) and "\n" not in str(error)
+    else:
+        assert all(np.isfinite(values).all() for values in vars(recording).values() if isinstance(values, np.ndarray))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no header with x, y"),
+        ("x,y\n", "no rows"),
+        ("x,y,x\n1,2,3\n", "two columns named x"),
+        ("x,y\n1,2\nNaN,3\n", "line 3: x is 'NaN'"),
+        ("x,y\n1,5,2,5\n", "line 2: more cells than headers"),
+        ("x;y\n1,260;2\n", "line 2: x is '1,260'"),
+        ("x;y\n1.260;2,5\n", "line 2: x is '1.260'"),
+        ("x,y\n1,2\n".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_doubtful_file_is_refused_with_its_cause(saved, content, cause):
+    with pytest.raises(TypeGuardError, match=cause):
+        read_table(saved(content), required=("x", "y")).numbers("x")
+
+
+def test_one_clear_decimal_comma_settles_the_others(saved):
+    assert read_table(saved("x;y\n9,812;\N{MINUS SIGN}0,5\n"), required=("x", "y")).numbers("x") == [9.812]
+
+
+def test_strokes_survive_being_written(tmp_path):
+    drawn = Strokes.from_traces([[[0, 1.5, -2, 0.25], [0.016, 3, 4, 0.5]], [], [[0.5, 1e-7, 6, 1]]])
+    write_strokes(tmp_path / "a.strokes.csv", drawn)
+    np.testing.assert_equal(vars(read_strokes(tmp_path / "a.strokes.csv")), vars(drawn))
+
+
+def test_a_slightly_reversed_clock_leaves_the_path_as_drawn(saved):
+    strokes = read_strokes(saved("stroke,t_ms,x,y,pressure\n3,0,0,0,\n3,16,1,0,\n3,15,2,0,\n7,15,3,0,\n"))
+    assert (strokes.xy[:, 0].tolist(), strokes.stroke.tolist(), strokes.pen) == ([0, 1, 2, 3], [0, 0, 0, 1], {})
+
+
+def test_shuffled_points_are_put_back_in_order(saved):
+    strokes = read_strokes(saved("stroke,t_ms,x,y\n1,900,2,0\n0,300,1,0\n0,0,0,0\n"))
+    assert (strokes.xy[:, 0].tolist(), strokes.stroke.tolist()) == ([0, 1, 2], [0, 0, 1])
+
+
+def test_motion_from_one_sensor_survives_being_written(tmp_path):
+    motion = Motion(np.array([0, 0.01]), {"gyroscope": np.array([[1, 2, 3], [4, 5, 6.5]])})
+    write_motion(tmp_path / "a.imu.csv", motion)
+    np.testing.assert_equal(vars(read_motion(tmp_path / "a.imu.csv")), vars(motion))
+
+
+@pytest.mark.parametrize("content", ["t_ms\n0\n", "t_ms,ax,ay,az,gx\n0,1,2,3,4\n"])
+def test_motion_needs_whole_sensors(saved, content):
+    with pytest.raises(TypeGuardError, match="lacks an axis"):
+        read_motion(saved(content))
