@@ -1,0 +1,1 @@
+"""Everything that TypeGuard keeps on disk or in the keyring."""

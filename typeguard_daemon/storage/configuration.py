@@ -1,0 +1,81 @@
+"""The settings in force: the defaults, the user's file and the admin's policy together."""
+
+import stat
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+from pydantic import Field
+
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.storage import paths
+from typeguard_daemon.storage.settings import Settings, Switch, Values, loosens, read_values
+
+LONGEST_PAUSE_MINUTES = 7 * 24 * 60
+
+
+class AdminPolicy(Settings):
+    """Any setting, as a floor that users may only tighten, and two more."""
+
+    enabled: Switch = True
+    max_pause_minutes: int = Field(LONGEST_PAUSE_MINUTES, ge=1, le=LONGEST_PAUSE_MINUTES)
+
+
+def read_policy(last_good: Mapping[str, Any]) -> tuple[Values, list[TypeGuardError]]:
+    try:
+        statuses = [paths.POLICY.stat(), paths.POLICY.parent.stat()]
+    except FileNotFoundError:
+        return {}, []
+    except OSError as error:
+        return dict(last_good), [TypeGuardError(f"Cannot read {paths.POLICY} ({error.strerror})", "Tell your admin")]
+    if any(
+        status.st_uid != paths.POLICY_OWNER or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH) for status in statuses
+    ):
+        cause = f"{paths.POLICY} is ignored, because someone other than root can change it"
+        return dict(last_good), [TypeGuardError(cause, "Give it and its folder to root, with modes 644 and 755")]
+    return read_values(paths.POLICY, last_good, AdminPolicy)
+
+
+@dataclass(frozen=True)
+class Configuration:
+    user: Values = field(default_factory=dict)
+    policy: Values = field(default_factory=dict)
+    problems: tuple[TypeGuardError, ...] = ()
+
+    @classmethod
+    def read(cls, where: paths.Paths, last_user: Mapping[str, Any], last_policy: Mapping[str, Any]) -> Self:
+        user, user_problems = read_values(where.settings, last_user)
+        policy, policy_problems = read_policy(last_policy)
+        return cls(user, policy, (*policy_problems, *user_problems))
+
+    def source(self, name: str) -> str:
+        if name in self.policy and (name not in self.user or loosens(name, self.policy[name], self.user[name])):
+            return "policy"
+        return "user" if name in self.user else "default"
+
+    @cached_property
+    def settings(self) -> AdminPolicy:
+        own = {name: value for name, value in self.user.items() if self.source(name) == "user"}
+        return AdminPolicy.model_validate(self.policy | own)
+
+    def changed(self, changes: Mapping[str, Any]) -> Self:
+        """With the user's values changed. None returns one to its default."""
+        return replace(
+            self, user={name: value for name, value in {**self.user, **changes}.items() if value is not None}
+        )
+
+    def refuse_below_policy(self, changes: Mapping[str, Any]) -> None:
+        for name, value in changes.items():
+            if value is not None and self.changed(changes).source(name) == "policy":
+                cause = f"The admin's policy holds {name} at {self.policy[name]!r}"
+                raise TypeGuardError(cause, f"Ask your admin to change {paths.POLICY}")
+
+    def loosened_in(self, other: "Configuration") -> Values:
+        old, new = self.settings.model_dump(mode="json"), other.settings.model_dump(mode="json")
+        return {name: new[name] for name in Settings.model_fields if loosens(name, old[name], new[name])}
+
+    def report(self) -> dict[str, Any]:
+        values = self.settings.model_dump(mode="json")
+        settings = {name: {"value": value, "source": self.source(name)} for name, value in values.items()}
+        return {"settings": settings, "problems": [str(problem) for problem in self.problems]}

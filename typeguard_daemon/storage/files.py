@@ -1,0 +1,55 @@
+"""Private files that are either whole or untouched."""
+
+import os
+from pathlib import Path
+
+from typeguard_daemon.errors import TypeGuardError
+
+Stamp = tuple[int, int, int] | None
+
+
+def make_private_folder(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def drafts(path: Path) -> list[Path]:
+    """What killed writers left behind."""
+    return list(path.parent.glob(f".{path.name}.*.draft"))
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    path = path.resolve()  # A link into a dotfiles folder stays a link.
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.draft")
+    try:
+        make_private_folder(path.parent)
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+    except OSError as error:
+        raise TypeGuardError(
+            f"Cannot write {path} ({error.strerror})", "Free some disk space, or check the folder's permissions"
+        ) from error
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def erase(path: Path) -> None:
+    for file in (path, *drafts(path)):
+        file.unlink(missing_ok=True)
+
+
+def stamp(path: Path) -> Stamp:
+    """Changes when the file's content, owner or mode does."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_size, status.st_ctime_ns
