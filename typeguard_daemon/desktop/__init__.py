@@ -1,0 +1,1 @@
+"""The operating system: lockers, key listeners, idle monitors, notifications and autostart."""

@@ -1,0 +1,1 @@
+"""Physical key presses from each kind of desktop."""

@@ -1,0 +1,99 @@
+"""Keeps a key listener open, and notices when it has died or gone deaf."""
+
+from collections.abc import Callable
+
+from typeguard_daemon.desktop import macos, system
+from typeguard_daemon.desktop.keys.presses import NO_DISPLAY, Edge, Listener, OnEdge
+from typeguard_daemon.desktop.system import Display
+from typeguard_daemon.errors import TypeGuardError
+
+RETRY_S = 5
+_MISSES_UNTIL_DEAF = 3
+_DEAF = TypeGuardError("Keys are being pressed, but the listener hears none", "Restart TypeGuard, or log in again")
+
+
+class KeysHidden(TypeGuardError):
+    """The system is hiding keys on purpose, which is no fault."""
+
+    def __init__(self) -> None:
+        super().__init__("Secure Input is hiding keys", "Leave the password field, or turn off Secure Keyboard Entry")
+
+
+def open_listener(on_edge: OnEdge, evdev: bool) -> Listener:
+    display = system.display()
+    if display is Display.MACOS:
+        from typeguard_daemon.desktop.keys.macos import MacListener
+
+        return MacListener(on_edge)
+    if display is Display.X11:
+        try:
+            from typeguard_daemon.desktop.keys.x11 import X11Listener
+        except ImportError as error:  # How pynput reports a display that it cannot open.
+            raise NO_DISPLAY from error
+        return X11Listener(on_edge)
+    if display is Display.NONE:
+        raise TypeGuardError("There is no graphical session", "Start TypeGuard from the desktop")
+    if not evdev:
+        remedy = "To hear them, join the `input` group and run `typeguard config set evdev true`"
+        raise TypeGuardError("Wayland does not share keys", remedy)
+    from typeguard_daemon.desktop.keys.evdev import EvdevListener
+
+    return EvdevListener(on_edge)
+
+
+class Keyboard:
+    """`on_edge` is called on the listener's thread."""
+
+    def __init__(self, on_edge: OnEdge, opener: Callable[[OnEdge, bool], Listener] = open_listener) -> None:
+        self._on_edge = on_edge
+        self._open = opener
+        self._listener: Listener | None = None
+        self._evdev = False
+        self._retry_at = 0.0
+        self._heard = False
+        self._held: set[int] = set()
+        self._misses = 0
+        self._deaf = False
+        self.problem: TypeGuardError | None = None
+
+    @property
+    def live(self) -> bool:
+        return self._listener is not None and self.problem is None
+
+    def tend(self, now: float, evdev: bool) -> None:
+        """Call about once a second while keys are wanted."""
+        if self._listener and (not self._listener.alive() or evdev != self._evdev):
+            self.close()
+        if self._listener is None:
+            if now < self._retry_at:
+                return
+            try:
+                self._listener, self._evdev = self._open(self._hear, evdev), evdev
+            except TypeGuardError as error:
+                self.problem, self._retry_at = error, now + RETRY_S
+                return
+        if system.display() is Display.MACOS and macos.secure_input():
+            self.problem = KeysHidden()
+            return
+        heard, self._heard = self._heard, False
+        if heard:
+            self._misses, self._deaf = 0, False
+        elif not self._listener.key_is_down():
+            self._held.clear()
+        elif not self._held:  # A modifier that is being held sends nothing more.
+            self._misses += 1
+        if self._misses >= _MISSES_UNTIL_DEAF:
+            self._deaf = True
+            self.close()
+        self.problem = _DEAF if self._deaf else None
+
+    def close(self) -> None:
+        if self._listener:
+            self._listener.close()
+        self._listener, self._misses = None, 0
+        self._held.clear()
+
+    def _hear(self, edge: Edge) -> None:
+        self._heard = True
+        (self._held.add if edge.down else self._held.discard)(edge.code)
+        self._on_edge(edge)

@@ -1,0 +1,63 @@
+"""Keys on X11, through pynput. Importing pynput needs a display, so this module is imported only on one."""
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from pynput import keyboard
+from Xlib import X
+from Xlib.display import Display
+from Xlib.error import ConnectionClosedError, DisplayError
+
+from typeguard_daemon.desktop import system
+from typeguard_daemon.desktop.keys import names
+from typeguard_daemon.desktop.keys.presses import NO_DISPLAY, Edge, OnEdge
+from typeguard_daemon.errors import TypeGuardError
+
+_WRAP_MS = 2**32
+_OTHER_CLOCK_S = 60
+
+
+class X11Listener(keyboard.Listener):  # type: ignore[misc]
+    """pynput's callbacks give a character and no time. The event beneath them has the position and the time."""
+
+    def __init__(self, on_edge: OnEdge) -> None:
+        super().__init__()
+        self._on_edge = on_edge
+        try:
+            self._control = Display()  # pynput's connections belong to its thread.
+        except (DisplayError, ConnectionClosedError, OSError) as error:
+            raise NO_DISPLAY from error
+        self._control.set_error_handler(lambda *_: None)
+        self.start()
+        while not self._ready:  # pynput's own wait never returns if the thread fails first.
+            if not self.is_alive():
+                raise TypeGuardError("The X server does not let keys be heard", "Enable its RECORD extension")
+            time.sleep(0.01)
+
+    def alive(self) -> bool:
+        return bool(self.is_alive())
+
+    def key_is_down(self) -> bool:
+        with suppress(ConnectionClosedError, OSError):
+            return any(self._control.query_keymap())
+        return False
+
+    def close(self) -> None:
+        self._running = False
+        # pynput's own stop sends this down the recording connection, which the server does not read meanwhile.
+        with suppress(ConnectionClosedError, OSError):
+            self._control.record_disable_context(self._context)
+            self._control.sync()
+            self._control.close()
+
+    def _run(self) -> None:
+        with suppress(Exception):  # A lost display ends the thread, and `alive` reports it.
+            super()._run()
+
+    def _handle_message(self, _display: object, event: Any, _injected: bool) -> None:
+        now = time.monotonic()
+        # A local server stamps events with this same clock, in milliseconds that wrap.
+        age_s = ((now * 1000 - event.time + _WRAP_MS / 2) % _WRAP_MS - _WRAP_MS / 2) / 1000
+        t = system.from_monotonic(now - age_s if abs(age_s) < _OTHER_CLOCK_S else now)
+        self._on_edge(Edge(event.detail, names.from_x11(event.detail), event.type == X.KeyPress, t))

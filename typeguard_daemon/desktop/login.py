@@ -1,0 +1,41 @@
+"""Telling a logout, shutdown or restart from someone stopping the daemon."""
+
+import os
+import subprocess
+from pathlib import Path
+
+from typeguard_daemon.desktop import macos, system
+from typeguard_daemon.desktop.bus import LOGIND, LOGIND_SESSION, Buses, Remote
+from typeguard_daemon.desktop.system import Display
+
+UNIT = "typeguard.service"
+_SYSTEMD = Remote("org.freedesktop.systemd1", "/org/freedesktop/systemd1", "org.freedesktop.systemd1.Manager")
+_ENDING_JOBS = {("graphical-session.target", "stop"), ("exit.target", "start"), ("shutdown.target", "start")}
+
+
+async def identity(buses: Buses) -> str:
+    """The same for every start within one login, and different after a logout or a reboot."""
+    if system.display() is Display.MACOS:
+        boot = subprocess.run(["/usr/sbin/sysctl", "-n", "kern.bootsessionuuid"], capture_output=True, text=True).stdout
+        return f"{boot.strip()} {macos.session().get('kCGSSessionAuditIDKey')}"
+    boot = Path("/proc/sys/kernel/random/boot_id").read_text().strip()
+    session = await buses.system.get(LOGIND_SESSION, "Id") or os.environ.get("DBUS_SESSION_BUS_ADDRESS")
+    return f"{boot} {session}"
+
+
+async def is_ending(buses: Buses, began_as: str) -> bool:
+    return bool(
+        await buses.system.get(LOGIND, "PreparingForShutdown")
+        or await buses.system.get(LOGIND_SESSION, "State") == "closing"
+        or await _jobs(buses) & _ENDING_JOBS
+        or await identity(buses) != began_as
+    )
+
+
+async def is_restarting(buses: Buses) -> bool:
+    return (UNIT, "restart") in await _jobs(buses)
+
+
+async def _jobs(buses: Buses) -> set[tuple[str, str]]:
+    reply = await buses.session.call(_SYSTEMD, "ListJobs")
+    return {(job[1], job[2]) for job in reply[0]} if reply else set()
