@@ -6,11 +6,24 @@ from typing import Annotated
 
 import typer
 
-from typeguard_daemon.cli import admin, compare, config, demo, doctor, enroll, profile, replay, run, service, track
+from typeguard_daemon.cli import (
+    admin,
+    compare,
+    config,
+    demo,
+    doctor,
+    enroll,
+    profile,
+    replay,
+    run,
+    service,
+    thresholds,
+    track,
+)
 from typeguard_daemon.errors import TypeGuardError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for commands in (demo, enroll, run, admin, doctor, config, profile, service, track, replay, compare):
+for commands in (demo, enroll, run, admin, doctor, config, thresholds, profile, service, track, replay, compare):
     commands.register(app)
 
 

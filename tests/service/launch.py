@@ -1,0 +1,23 @@
+"""The `typeguard` command as tests need it, whoever runs them.
+
+The policy file is the test's own, and the user is an ordinary one even when the tests run as root.
+"""
+
+import os
+import sys
+from pathlib import Path
+
+from typeguard_daemon.cli.app import main
+from typeguard_daemon.storage import paths
+
+paths.POLICY = Path(os.environ["TEST_POLICY"])
+paths.POLICY_OWNER = os.getuid()
+
+if sys.argv[1:2] == ["run"]:
+    from typeguard_daemon.service import policy, server
+
+    server.ROOT = os.getuid() if os.environ.get("TEST_AS_ROOT") else -1
+    policy.PROOF_S = float(os.environ.get("TEST_PROOF_S", policy.PROOF_S))
+    policy.BLIND_FOR_S = 1.0
+
+main()

@@ -1,0 +1,78 @@
+"""`config`: the settings, and where each value comes from."""
+
+import json
+from typing import Annotated, Any
+
+import typer
+
+from typeguard_daemon.cli.asking import ask_or_apply, report
+from typeguard_daemon.cli.output import Json
+
+
+def _known(name: str) -> str:
+    from typeguard_daemon.storage.configuration import AdminPolicy
+    from typeguard_daemon.storage.settings import known
+
+    return known(name, AdminPolicy)
+
+
+def _complete() -> list[tuple[str, str]]:
+    from typeguard_daemon.storage.settings import Settings
+
+    return [(name, field.description or "") for name, field in Settings.model_fields.items()]
+
+
+Name = Annotated[str, typer.Argument(autocompletion=_complete)]
+
+
+def _shown(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _settings(reply: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    for problem in reply["problems"]:
+        typer.echo(problem, err=True)
+    return dict(reply["settings"])
+
+
+def _report_all(settings: dict[str, dict[str, Any]], as_json: bool) -> None:
+    lines = [f"{name:23}{_shown(held['value']):12} ({held['source']})" for name, held in settings.items()]
+    report(settings, "\n".join(lines), as_json)
+
+
+def list_settings(as_json: Json = False) -> None:
+    """Show every setting, and where its value comes from."""
+    _report_all(_settings(ask_or_apply("settings.list")), as_json)
+
+
+def get(name: Name, as_json: Json = False) -> None:
+    """Show one setting."""
+    held = _settings(ask_or_apply("settings.list"))[_known(name)]
+    report({"name": _known(name), **held}, _shown(held["value"]), as_json)
+
+
+def change(changes: dict[str, Any], as_json: bool) -> None:
+    settings = _settings(ask_or_apply("settings.set", changes=changes))
+    _report_all({name: settings[name] for name in map(_known, changes)}, as_json)
+
+
+def set_setting(name: Name, value: str, as_json: Json = False) -> None:
+    """Change a setting. A looser value needs proof while armed."""
+    if _known(name) == "camera":
+        from typeguard_daemon.desktop.cameras import stable_name
+        from typeguard_daemon.storage.settings import NO_CAMERA
+
+        value = value if value in {"", NO_CAMERA} else stable_name(value)
+    change({name: value}, as_json)
+
+
+def reset(name: Annotated[str | None, typer.Argument(autocompletion=_complete)] = None, as_json: Json = False) -> None:
+    """Return one setting, or all, to the default."""
+    change(dict.fromkeys([name] if name else dict(_complete())), as_json)
+
+
+def register(app: typer.Typer) -> None:
+    config = typer.Typer(help="Show and change settings.", no_args_is_help=True)
+    for name, command in {"list": list_settings, "get": get, "set": set_setting, "reset": reset}.items():
+        config.command(name)(command)  # type: ignore[type-var]
+    app.add_typer(config, name="config")

@@ -1,0 +1,29 @@
+"""`doctor`."""
+
+import typer
+
+from typeguard_daemon.cli.asking import report
+from typeguard_daemon.cli.output import Json, progress
+from typeguard_daemon.cli.run import Camera
+from typeguard_daemon.desktop.system import require_supported
+from typeguard_daemon.storage.paths import Paths
+
+
+def doctor(camera: Camera = None, as_json: Json = False) -> None:
+    """Check every part, and give a remedy for each that fails."""
+    require_supported()
+    from dataclasses import asdict
+
+    from typeguard_daemon.desktop.cameras import stable_name
+    from typeguard_daemon.service.doctor import Doctor
+
+    examination = Doctor(Paths.find(), None if camera is None else stable_name(camera))
+    findings = list(progress(examination.findings(), "Checking"))
+    lines = [f"{f.result:8}{f.check:10}{f.detail}." + (f"\n{'':18}{f.remedy}." if f.remedy else "") for f in findings]
+    failed = any(finding.result == "failed" for finding in findings)
+    report({"ok": not failed, "checks": [asdict(finding) for finding in findings]}, "\n".join(lines), as_json)
+    raise typer.Exit(int(failed))
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(doctor)

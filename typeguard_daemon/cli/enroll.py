@@ -1,0 +1,71 @@
+"""`enroll`: making the owner's profile."""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from typeguard_daemon.cli.asking import ask_or, report
+from typeguard_daemon.cli.output import Json
+from typeguard_daemon.desktop.system import require_supported
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.storage.paths import Paths
+
+
+def enroll(
+    more: Annotated[list[Path] | None, typer.Argument(metavar="[PATH]...", help="More recordings for --from.")] = None,
+    sources: Annotated[
+        list[Path] | None, typer.Option("--from", metavar="PATH", help="Enrol from recordings: files or folders.")
+    ] = None,
+    add: Annotated[bool, typer.Option("--add", help="Add a set-up, instead of replacing the profile.")] = False,
+    name: Annotated[str, typer.Option(help="The set-up's name.")] = "desk",
+    camera: Annotated[str | None, typer.Option(help="The camera that sees the hands as the recordings do.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Teach TypeGuard how the owner types. Enrolment from recordings arms it at once."""
+    require_supported()
+    if not sources:
+        raise TypeGuardError("No recordings were given", "Run `typeguard enroll --from PATH...`")
+    _from_recordings([*sources, *(more or [])], add, name, camera, as_json)
+
+
+def _from_recordings(sources: list[Path], add: bool, name: str, camera: str | None, as_json: bool) -> None:
+    from typeguard_daemon.choices import Channel
+    from typeguard_daemon.desktop.cameras import stable_name
+    from typeguard_daemon.engine.recognisers import Recognisers
+    from typeguard_daemon.service.offline import Offline
+    from typeguard_daemon.service.profiles import setup_from_files
+    from typeguard_daemon.storage.profile import SETUP_NAME, Profile
+    from typeguard_daemon.storage.profile_file import ProfileFile
+
+    if not re.fullmatch(SETUP_NAME, name):
+        raise TypeGuardError(f"{name[:70]!r} cannot name a set-up", "Use one line of at most 60 characters")
+    paths = Paths.find()
+    settings = Offline(paths).configuration.settings
+    recognisers = Recognisers(settings.scorers)
+    setup = setup_from_files(sources, recognisers, name, "" if camera is None else stable_name(camera))
+    profile = Profile(recognisers.model, (setup,))
+
+    # The daemon alone replaces the profile that it guards, so the new one waits beside it, encrypted.
+    staged = ProfileFile(paths.staged_profile)
+    staged.erase()
+    staged.save(profile)
+    try:
+        reply = ask_or(
+            lambda: Offline(paths).profile_adopt(profile, add), "profile.adopt", enrolment=profile.enrolment, add=add
+        )
+    finally:
+        staged.erase()
+    channels = sorted(setup.enrolled)
+    lines = [f"Enrolled {' and '.join(channels)}."]
+    if Channel.HANDS in channels and not (setup.camera or settings.camera):
+        lines.append("Choose the camera that sees the hands: `typeguard config set camera NAME`.")
+    lines.append(
+        "It is armed." if reply["running"] else "Start it with `typeguard service install` or `typeguard run`."
+    )
+    report({"channels": channels, "model": profile.model, "running": reply["running"]}, "\n".join(lines), as_json)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(enroll)

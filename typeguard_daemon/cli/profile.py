@@ -1,0 +1,40 @@
+"""`profile`: what is kept of the owner."""
+
+import typer
+
+from typeguard_daemon.cli.asking import ask_or_apply, report
+from typeguard_daemon.cli.output import Json
+
+
+def show(as_json: Json = False) -> None:
+    """List the profile's set-ups."""
+    summary = ask_or_apply("profile.show")
+    lines = [f"model {summary['model']}"]
+    for setup in summary["setups"]:
+        facts = [" and ".join(setup["channels"]), setup["origin"], "adapted" * setup["adapted"], setup["camera"]]
+        lines.append(f"  {setup['name']}: {', '.join(filter(None, facts))}")
+    report(summary, "\n".join(lines), as_json)
+
+
+def reset(as_json: Json = False) -> None:
+    """Forget all that was learnt since the enrolment. Needs proof while armed."""
+    report(ask_or_apply("profile.reset"), "The profile is as it was enrolled.", as_json)
+
+
+def remove(name: str, as_json: Json = False) -> None:
+    """Remove one set-up. Needs proof while armed."""
+    report(ask_or_apply("profile.remove", name=name), "The set-up is removed.", as_json)
+
+
+def delete(as_json: Json = False) -> None:
+    """Erase the profile and its key, which turns protection off. Needs proof while armed."""
+    report(ask_or_apply("profile.delete"), "The profile and its key are erased.", as_json)
+
+
+def register(app: typer.Typer) -> None:
+    profile = typer.Typer(help="Show, reset or erase the owner's profile.", no_args_is_help=True)
+    profile.command()(show)
+    profile.command()(reset)
+    profile.command()(remove)
+    profile.command()(delete)
+    app.add_typer(profile, name="profile")

@@ -1,0 +1,47 @@
+"""`run` and `stop`."""
+
+from typing import Annotated
+
+import typer
+
+from typeguard_daemon.cli.asking import ask, report
+from typeguard_daemon.cli.output import Json
+
+Camera = Annotated[
+    str | None, typer.Option("--camera", metavar="ID_OR_FILE", help="A camera's name or number, or a video file.")
+]
+
+
+def run(camera: Camera = None) -> None:
+    """Run the daemon in the foreground."""
+    import logging
+
+    from typeguard_daemon.desktop.system import require_supported
+
+    require_supported()
+    from typeguard_daemon.desktop.cameras import stable_name
+    from typeguard_daemon.service import lifecycle
+    from typeguard_daemon.storage.paths import Paths
+
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("typeguard").setLevel(logging.INFO)
+    raise typer.Exit(lifecycle.run(Paths.find(), None if camera is None else stable_name(camera)))
+
+
+def stop_daemon() -> None:
+    from typeguard_daemon.service.client import Client
+
+    with Client() as watcher:
+        ask("stop")
+        watcher.wait_for_exit()
+
+
+def stop(as_json: Json = False) -> None:
+    """Stop the daemon until the next login. Needs proof while armed."""
+    stop_daemon()
+    report({"running": False}, "TypeGuard has stopped.", as_json)
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(run)
+    app.command()(stop)

@@ -1,0 +1,91 @@
+"""`service`: starting at login."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from typeguard_daemon.cli.asking import report
+from typeguard_daemon.cli.output import Json
+from typeguard_daemon.cli.run import stop_daemon
+from typeguard_daemon.desktop.system import require_supported
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.service.client import Client
+from typeguard_daemon.service.protocol import NotRunning, only_instance
+from typeguard_daemon.storage.paths import Paths
+
+if TYPE_CHECKING:
+    from typeguard_daemon.desktop.autostart import Launchd, Systemd
+
+
+def _manager() -> "Systemd | Launchd":
+    require_supported()
+    from typeguard_daemon.desktop.autostart import manager
+
+    return manager()
+
+
+def _status() -> dict[str, Any]:
+    running = False
+    with suppress(NotRunning), Client():
+        running = True
+    return _manager().status() | {"path": str(_manager().path), "running": running}
+
+
+def status(as_json: Json = False) -> None:
+    """Show whether TypeGuard starts at login, and whether it runs."""
+    found = _status()
+    installed = f"Installed as {found['path']}" if found["installed"] else "Not installed"
+    report(found, f"{installed}; {'running' if found['running'] else 'not running'}.", as_json)
+
+
+def install(as_json: Json = False) -> None:
+    """Start TypeGuard at every login, and now."""
+    _manager().install()
+    try:
+        if not _status()["running"]:
+            _manager().start()
+    except TypeGuardError as error:
+        typer.echo(f"It will start at the next login, but could not start now. {error}", err=True)
+    status(as_json)
+
+
+def start(as_json: Json = False) -> None:
+    """Start or restart the installed service, with this desktop's environment."""
+    _manager().start()
+    status(as_json)
+
+
+def uninstall(
+    purge: Annotated[bool, typer.Option("--purge", help="Also erase the profile, its key, settings and log.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Stop TypeGuard, and no longer start it at login. Needs proof while armed."""
+    with suppress(NotRunning):
+        stop_daemon()
+    _manager().uninstall()
+    if purge:
+        _purge(Paths.find())
+    status(as_json)
+
+
+def _purge(paths: Paths) -> None:
+    from typeguard_daemon.storage import files
+    from typeguard_daemon.storage.profile_file import ProfileFile
+
+    with only_instance(paths.instance_lock):
+        for path in (paths.events, paths.memory, paths.settings, paths.socket, paths.instance_lock):
+            files.erase(path)
+        try:
+            ProfileFile(paths.staged_profile).erase()
+        finally:
+            ProfileFile(paths.profile).erase()
+
+
+def register(app: typer.Typer) -> None:
+    service = typer.Typer(help="Start TypeGuard at login.", no_args_is_help=True)
+    service.command()(install)
+    service.command()(uninstall)
+    service.command()(status)
+    service.command()(start)
+    app.add_typer(service, name="service")

@@ -1,0 +1,70 @@
+"""`thresholds`: the trade between false locks and time to lock."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from typeguard_daemon.choices import Sensitivity
+from typeguard_daemon.cli import config
+from typeguard_daemon.cli.asking import ask_or_apply, report
+from typeguard_daemon.cli.output import Json, progress
+from typeguard_daemon.engine.thresholds import FIGURES, LIMITS
+from typeguard_daemon.storage.paths import Paths
+
+
+def show(as_json: Json = False) -> None:
+    """Show what each sensitivity costs and gives, with keys alone."""
+    chosen = ask_or_apply("settings.list")["settings"]["sensitivity"]
+    levels = {level: {"threshold": LIMITS[level], **vars(FIGURES[level])} for level in Sensitivity}
+    lines = ["  sensitivity  threshold  false locks a day  a stranger's keys until a lock"]
+    for level, figures in FIGURES.items():
+        mark = "*" if level == chosen["value"] else " "
+        lines.append(
+            f"{mark} {level:11}{LIMITS[level]:11g}{figures.false_locks_per_day:19.2g}{figures.keys_to_lock:32}"
+        )
+    report({"sensitivity": chosen["value"], "source": chosen["source"], "levels": levels}, "\n".join(lines), as_json)
+
+
+def set_sensitivity(level: Annotated[Sensitivity, typer.Argument(case_sensitive=False)], as_json: Json = False) -> None:
+    """Choose a sensitivity. A looser one needs proof while armed."""
+    config.change({"sensitivity": level}, as_json)
+
+
+def calibrate(
+    recordings: Annotated[
+        list[Path] | None, typer.Argument(help="The owner's, from another day. Else part of the enrolment is used.")
+    ] = None,
+    apply: Annotated[bool, typer.Option("--apply", help="Set the sensitivity that is recommended.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Count the false locks of each sensitivity on the owner's typing, and recommend one."""
+    from typeguard_daemon import library
+    from typeguard_daemon.engine.recognisers import Recognisers
+    from typeguard_daemon.service import calibration
+    from typeguard_daemon.service.offline import Offline
+    from typeguard_daemon.service.profiles import rebuilt
+    from typeguard_daemon.storage.profile_file import ProfileFile
+
+    paths = Paths.find()
+    recognisers = Recognisers(Offline(paths).configuration.settings.scorers)
+    profile = rebuilt(ProfileFile(paths.profile).load(), recognisers)
+    if recordings:
+        sittings = (entry.read_all() for entry in progress(library.entries(recordings), "Replaying"))
+        found = calibration.calibrate(recognisers, [setup.templates for setup in profile.setups], sittings)
+    else:
+        found = calibration.calibrate_on_enrolment(recognisers, profile)
+    if apply:
+        ask_or_apply("settings.set", changes={"sensitivity": found.recommended})
+    counts = ", ".join(f"{level} {count}" for level, count in found.false_locks.items())
+    advice = f"{'Set to' if apply else 'Recommended:'} {found.recommended}"
+    text = f"False locks in {found.typing_s} s of typing: {counts}. {advice}."
+    report({**vars(found), "recommended": found.recommended, "applied": apply}, text, as_json)
+
+
+def register(app: typer.Typer) -> None:
+    thresholds = typer.Typer(help="Trade false locks against time to lock.", no_args_is_help=True)
+    thresholds.command()(show)
+    thresholds.command("set")(set_sensitivity)
+    thresholds.command()(calibrate)
+    app.add_typer(thresholds, name="thresholds")

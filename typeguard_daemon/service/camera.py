@@ -1,0 +1,105 @@
+"""The camera's thread: opens it when it is wanted, tracks hands, and reopens it when it fails."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from typeguard_daemon.arrays import Image
+from typeguard_daemon.desktop import cameras, system
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recordings.hands import HandFrame
+from typeguard_daemon.sensing.capture import Capture
+from typeguard_daemon.sensing.tracker import HandTracker
+from typeguard_daemon.service.picture import FROZEN, Picture
+
+LATE_S = 1.0
+"""Frames older than this are dropped, so that under overload hands give way before keys."""
+RETRY_S = 3.0
+SILENT_FOR_S = 5.0
+_BATCH_S = 0.1  # Waking the main thread for every frame would cost more than judging it.
+
+ENDED = TypeGuardError("The video has ended", "Run it again, or use a camera")
+_SILENT = TypeGuardError("The camera sends no pictures", "Close the program that uses it, or plug it in again")
+
+
+class CameraThread:
+    """Public attributes are written by its thread, and may be read from any."""
+
+    def __init__(self, on_hands: Callable[[list[HandFrame]], None]) -> None:
+        self._on_hands = on_hands
+        self._wanted: str | None = None
+        self._change = threading.Event()
+        self._tracker: HandTracker | None = None
+        self.loop_video = False
+        self.open = False
+        self.problem: TypeGuardError | None = None
+        """What was wrong when the camera was last tried."""
+        self.fps = 0.0
+        self.dropped = 0
+        self.picture = Picture()
+        self.latest: tuple[Image, HandFrame] | None = None
+        threading.Thread(target=self._run, name="camera", daemon=True).start()
+
+    @property
+    def provider(self) -> str | None:
+        return self._tracker.provider if self._tracker else None
+
+    def want(self, name: str | None) -> None:
+        if name != self._wanted:
+            self._wanted = name
+            self._change.set()
+
+    def _run(self) -> None:
+        while True:
+            self._change.clear()
+            wait_s = None
+            if name := self._wanted:
+                try:
+                    self._watch(cameras.locate(name))
+                except TypeGuardError as error:
+                    self.problem = error
+                    wait_s = None if error is ENDED else RETRY_S
+                except Exception as error:  # Whatever a driver throws, keys must carry on and the camera be retried.
+                    self.problem = TypeGuardError(f"The camera failed ({type(error).__name__})", "Plug it in again")
+                    wait_s = RETRY_S
+                else:
+                    continue
+                finally:
+                    self.open, self.latest = False, None
+            self._change.wait(wait_s)
+
+    def _watch(self, source: int | Path) -> None:
+        tracker = self._tracker = self._tracker or HandTracker()
+        tracker.reset()
+        picture = self.picture = Picture()
+        batch: list[HandFrame] = []
+        with Capture(source) as capture:
+            self.open = True
+            last_frame_at = time.monotonic()
+            while not self._change.is_set():
+                frame = capture.read(0.25)
+                if frame is None:
+                    if capture.ended and capture.error:
+                        raise capture.error
+                    if capture.ended and isinstance(source, Path):
+                        if self.loop_video:
+                            return
+                        raise ENDED
+                    if capture.ended or time.monotonic() - last_frame_at > SILENT_FOR_S:
+                        raise _SILENT
+                    continue
+                last_frame_at = time.monotonic()
+                picture.look(frame.t, frame.image)
+                self.problem, self.fps, self.dropped = picture.problem, capture.fps, capture.dropped
+                if picture.problem is FROZEN and isinstance(source, int):
+                    raise FROZEN
+                if last_frame_at - frame.t > LATE_S:
+                    continue
+                hands = replace(tracker.track(frame), t=system.from_monotonic(frame.t))
+                self.latest = frame.image, hands
+                batch.append(hands)
+                if hands.t - batch[0].t >= _BATCH_S:
+                    self._on_hands(batch)
+                    batch = []

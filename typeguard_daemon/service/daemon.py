@@ -1,0 +1,237 @@
+"""The daemon: once a second it looks at the desktop and tells the policy; in between it judges what is typed."""
+
+import asyncio
+import os
+from dataclasses import replace
+from functools import partial
+
+from typeguard_daemon.choices import Channel
+from typeguard_daemon.desktop import system
+from typeguard_daemon.desktop.bus import Buses
+from typeguard_daemon.desktop.idle import IdleMonitor
+from typeguard_daemon.desktop.keys.keyboard import KeysHidden
+from typeguard_daemon.desktop.notifications import Notifier
+from typeguard_daemon.desktop.screen import Screen
+from typeguard_daemon.engine.recognisers import Recognisers
+from typeguard_daemon.engine.thresholds import LIMITS
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recordings.hands import HandFrame
+from typeguard_daemon.recordings.keys import KeyPress
+from typeguard_daemon.service import picture, policy, server, teaching
+from typeguard_daemon.service.enrolment import Enrolment
+from typeguard_daemon.service.judge import Judge
+from typeguard_daemon.service.keeper import Keeper
+from typeguard_daemon.service.policy import NEVER
+from typeguard_daemon.service.protocol import Answer, ProofNeeded, State, seconds_until_midnight
+from typeguard_daemon.service.senses import Senses, Wanted
+from typeguard_daemon.service.settings_watch import SettingsWatch
+from typeguard_daemon.service.warden import Warden
+from typeguard_daemon.storage.configuration import AdminPolicy
+from typeguard_daemon.storage.paths import Paths
+from typeguard_daemon.storage.profile import Setup
+from typeguard_daemon.storage.settings import NO_CAMERA, Mode
+
+SURVEY_EVERY_S = 10
+_VIDEO_KEYS_S = 30
+_NOT_ENROLLED = {
+    Channel.KEYS: TypeGuardError("The profile has no key rhythm", "Add it with `typeguard enroll`"),
+    Channel.HANDS: TypeGuardError("The profile has no hands", "Add them with `typeguard enroll`"),
+}
+_CAMERA_OFF = TypeGuardError("The camera is turned off", "Run `typeguard config reset camera`")
+_CAMERA_RELEASED = TypeGuardError("The camera is released for other programs", "Run `typeguard camera reclaim`")
+
+
+class Daemon:
+    def __init__(self, paths: Paths, camera: str | None) -> None:
+        self.paths = paths
+        self.camera_override = camera
+        self.buses = Buses.new()
+        self.screen = Screen(self.buses)
+        self.judge = Judge()
+        self.warden = Warden(paths, self.screen, Notifier(self.buses.session), self.judge, self.answer)
+        self.configuration = SettingsWatch(paths, self.warden)
+        self.keeper = Keeper(paths, self._profile_changed)
+        self.senses = Senses(IdleMonitor(self.buses.session), self._on_input)
+        self.enrolment: Enrolment | None = None
+        self.camera_released_until = NEVER
+        self.camera_moved = False
+        self.as_root = os.getuid() == server.ROOT
+        self._refreshing = asyncio.Lock()
+        self._surveyed: tuple[float, tuple[str, ...]] = (NEVER, ())
+
+    @property
+    def settings(self) -> AdminPolicy:
+        return self.configuration.current.settings
+
+    @property
+    def state(self) -> State:
+        return self.warden.guard.state(system.now())
+
+    @property
+    def judging(self) -> bool:
+        return self.state in {State.WATCHING, State.PROTECTING, State.IMPAIRED}
+
+    @property
+    def recognisers(self) -> Recognisers:
+        return self.keeper.recognisers_for(self.settings.scorers)
+
+    def channel_problem(self, channel: Channel) -> TypeGuardError | None:
+        if self.keeper.profile is None or channel not in self.keeper.profile.channels:
+            return _NOT_ENROLLED[channel]
+        if channel is Channel.KEYS:
+            return self.senses.keyboard.problem
+        if self._camera_released():
+            return _CAMERA_RELEASED
+        return _CAMERA_OFF if self._chosen_camera() == NO_CAMERA else self.senses.hands_problem
+
+    def blindness(self) -> TypeGuardError | None:
+        """Why nothing can be judged."""
+        if self.keeper.profile is None:
+            return self.keeper.problem
+        problems = [self.channel_problem(channel) for channel in sorted(self.keeper.profile.channels)]
+        found = [problem for problem in problems if problem]
+        if len(found) < len(problems):
+            return None
+        return TypeGuardError(". ".join(p.cause for p in found), ". ".join(p.remedy for p in found))
+
+    async def look_at_screen(self) -> None:
+        now, command = system.now(), self.settings.lock_command
+        if now - self._surveyed[0] > SURVEY_EVERY_S or command != self._surveyed[1]:
+            self._surveyed = now, command
+            await self.screen.survey(command)
+        before = self.warden.guard.lock
+        screen = None if self.warden.guard.locking else await self.screen.state()
+        # A reading that began before a lock would pass for its unlock.
+        if screen is not None and self.warden.guard.lock is before:
+            self.warden.feed(replace(self._facts(), screen=screen))
+
+    async def refresh(self) -> None:
+        async with self._refreshing:
+            # Before the screen is read, so that what changed during a lock cannot ride on the unlock's proof.
+            self.configuration.check()
+            self._check_profile_file()
+            await self.look_at_screen()
+            now = system.now()
+            self.judge.set_limit(LIMITS[self.settings.sensitivity])
+            if self.settings.enabled:
+                self.keeper.tend(now, self.settings.scorers, expected=self.warden.memory.enrolled)
+            if self.enrolment and now > self.enrolment.ends_at:
+                self.enrolment = None
+            self.warden.feed(self._facts())
+            await self.senses.tend(self._wanted())
+            self.warden.feed(self._facts())
+            self.camera_moved = self._has_camera_moved()
+            self._learn(now)
+
+    def pause(self, seconds: float, by_root: bool = False) -> None:
+        seconds = min(seconds, self.settings.max_pause_minutes * 60)
+        until = system.now() + seconds
+        if until > self.warden.guard.paused_until:
+            self.warden.authorise(f"pause for {seconds / 60:.3g} minutes", by_root)
+        self.warden.feed(policy.PauseUntil(until))
+        self.judge.teacher.start_afresh()
+
+    def arm(self) -> None:
+        if self.settings.mode is Mode.WATCH:
+            self.configuration.change({"mode": Mode.PROTECT.value}, by_root=False)
+        self.warden.remember(trial_until=None)
+        self.warden.feed(policy.PauseUntil(NEVER))
+
+    def forget_caller(self, caller: server.Caller) -> None:
+        if self.enrolment and self.enrolment.caller is caller:
+            self.enrolment = None
+
+    async def answer(self, answer: Answer, by_root: bool = False) -> None:
+        if self.warden.offer is None:
+            raise TypeGuardError("No lock is waiting for an answer", "See past locks with `typeguard events`")
+        if answer is Answer.ME:
+            self.warden.authorise("accept the last typist as the owner", by_root)
+            self.judge.vouch(system.now())
+        else:
+            if answer is not Answer.SOMEONE_ELSE:
+                self.pause(3600 if answer is Answer.PAUSE_HOUR else seconds_until_midnight(), by_root)
+            self.judge.forget_doubted()
+        self.warden.record("answer", answer)
+        self.warden.close_offer()
+
+    def _facts(self) -> policy.Facts:
+        blindness = self.blindness()
+        keys_enrolled = self.channel_problem(Channel.KEYS) is self.senses.keyboard.problem
+        present = self.keeper.profile is not None or self.warden.memory.enrolled or self.paths.profile.exists()
+        return policy.Facts(
+            on=self.settings.enabled and present,
+            trial=self.settings.mode is Mode.WATCH,
+            enrolling=self.enrolment is not None,
+            has_locker=bool(self.screen.lockers),
+            password_proves=self.settings.unlock_needs_password and not self.as_root,
+            blind=blindness.cause if blindness else None,
+            excused=self.keeper.waiting or (keys_enrolled and isinstance(self.senses.keyboard.problem, KeysHidden)),
+            in_use=self.senses.in_use(system.now()),
+            screen=self.warden.guard.facts.screen,
+        )
+
+    def _chosen_camera(self) -> str:
+        held_by_policy = self.configuration.current.source("camera") == "policy"
+        return self.settings.camera if held_by_policy else self.camera_override or self.settings.camera
+
+    def _camera_released(self) -> bool:
+        return system.now() < self.camera_released_until and self.channel_problem(Channel.KEYS) is None
+
+    def _wanted(self) -> Wanted | None:
+        evdev, profile = self.settings.evdev, self.keeper.profile
+        if self.enrolment and self.state is not State.LOCKED:
+            return Wanted(evdev, (self.enrolment.camera,) if self.enrolment.camera else (), preview=True)
+        if not self.judging:
+            return None
+        chosen = self._chosen_camera()
+        if profile is None or Channel.HANDS not in profile.channels or chosen == NO_CAMERA or self._camera_released():
+            return Wanted(evdev)
+        return Wanted(evdev, (chosen,) if chosen else tuple(s.camera for s in reversed(profile.setups) if s.camera))
+
+    def _has_camera_moved(self) -> bool:
+        scene, setups = self.senses.camera.picture.scene, self.keeper.profile.setups if self.keeper.profile else ()
+        known = [setup.scene for setup in setups if setup.scene is not None]
+        return scene is not None and bool(known) and not any(picture.same_view(view, scene) for view in known)
+
+    def _on_input(self, given: KeyPress | HandFrame) -> None:
+        state, keyboard = self.state, self.senses.keyboard
+        if self.enrolment and state is not State.LOCKED:
+            self.enrolment.feed(given, keyboard.live)
+        elif self.judging:
+            # A video's hands press no keys here, so keys gate them only while someone really types.
+            keys_live = keyboard.live and (
+                not self.senses.from_video or system.now() - self.senses.key_at < _VIDEO_KEYS_S
+            )
+            excuse_hands = self.camera_moved and keys_live and self.channel_problem(Channel.KEYS) is None
+            judgement = self.judge.judge(given, keys_live, excuse_hands, in_trial=state is State.WATCHING)
+            if judgement and judgement.lock:
+                self.warden.feed(policy.Suspected(judgement.channel))
+
+    def _profile_changed(self) -> None:
+        profile = self.keeper.profile
+        self.judge.use(profile, self.keeper.recognisers)
+        self.warden.remember(enrolled=profile is not None)
+
+    def _check_profile_file(self) -> None:
+        if self.keeper.tampered:
+            try:
+                self.warden.authorise("change or delete the profile's file")
+            except ProofNeeded:
+                self.warden.spawn(self.keeper.restore_file())
+            else:
+                self.keeper.forget()
+
+    def _learn(self, now: float) -> None:
+        if (templates := self.judge.vouched_templates(now)) is not None:
+            self.warden.spawn(self._add_vouched(Setup("vouched", templates)))
+        if (lesson := self.judge.teacher.lesson(now)) and self.settings.adapt and self.keeper.profile:
+            adapt = partial(teaching.adapted, self.keeper.profile.enrolment, self.recognisers, lesson)
+            self.warden.spawn(self.keeper.edit(adapt))
+
+    async def _add_vouched(self, setup: Setup) -> None:
+        if not setup.enrolled:
+            raise TypeGuardError("There was too little typing to learn this set-up", "Add it with `typeguard enroll`")
+        if Channel.HANDS in setup.enrolled:
+            setup = replace(setup, camera=self.senses.camera_name or "", scene=self.senses.camera.picture.scene)
+        await self.keeper.edit(lambda profile: profile.adding(setup))
+        self.warden.record("profile", "A set-up was added from typing that the owner vouched for")

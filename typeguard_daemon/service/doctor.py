@@ -1,0 +1,169 @@
+"""A check of every part, each with a remedy. A running daemon is asked about the devices that it holds."""
+
+import asyncio
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from typeguard_daemon.desktop import autostart, cameras, system
+from typeguard_daemon.desktop.bus import Buses
+from typeguard_daemon.desktop.idle import IdleMonitor
+from typeguard_daemon.desktop.keys.keyboard import open_listener
+from typeguard_daemon.desktop.screen import NO_LOCKER, Screen
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.sensing.capture import Capture
+from typeguard_daemon.sensing.tracker import HandTracker
+from typeguard_daemon.service.client import Client
+from typeguard_daemon.service.offline import Offline
+from typeguard_daemon.service.picture import Picture
+from typeguard_daemon.service.protocol import NotRunning, State
+from typeguard_daemon.storage.paths import Paths
+from typeguard_daemon.storage.profile import Profile
+from typeguard_daemon.storage.profile_file import NoProfile, ProfileFile
+from typeguard_daemon.storage.settings import NO_CAMERA
+from typeguard_daemon.storage.vault import Vault
+
+SLOWEST_FPS = 20
+_MEASURE_S = 2.0
+_FIRST_FRAME_S = 10.0
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    result: Literal["ok", "warning", "failed"]
+    detail: str
+    remedy: str | None = None
+
+
+class Shortcoming(TypeGuardError):
+    """Protection can work, but less well."""
+
+
+class Doctor:
+    def __init__(self, paths: Paths, camera: str | None) -> None:
+        self._paths = paths
+        self._configuration = Offline(paths).configuration
+        self._camera_name = camera or self._configuration.settings.camera
+        self._profile: Profile | None = None
+        self._status: dict[str, Any] | None = None
+        with suppress(NotRunning), Client(paths) as client:
+            self._status = client.ask("status")
+
+    def findings(self) -> Iterator[Finding]:
+        checks: dict[str, Callable[[], str]] = {
+            "daemon": self._daemon,
+            "settings": self._settings,
+            "keyring": self._keyring,
+            "profile": self._open_profile,
+            "locker": lambda: asyncio.run(self._locker()),
+            "keys": self._keys,
+            "idle": lambda: asyncio.run(self._idle()),
+            "camera": self._camera,
+            "provider": lambda: HandTracker().provider,
+            "autostart": self._autostart,
+        }
+        for name, check in checks.items():
+            try:
+                yield Finding(name, "ok", check())
+            except TypeGuardError as error:
+                mild = isinstance(error, Shortcoming | NotRunning | NoProfile)
+                yield Finding(name, "warning" if mild else "failed", error.cause, error.remedy)
+
+    def _daemon(self) -> str:
+        if self._status is None:
+            raise NotRunning
+        if self._status["state"] == State.IMPAIRED:
+            raise TypeGuardError(self._status["reason"], self._status["remedy"])
+        if cause := self._status["proof"]["off_because"]:
+            remedy = "Anyone at the keyboard can turn it off. Use an ordinary account, and a locker with a password"
+            raise Shortcoming(cause, remedy)
+        return f"{self._status['state']}: {self._status['reason']}"
+
+    def _settings(self) -> str:
+        for problem in self._configuration.problems:
+            raise problem
+        return f"{len(self._configuration.user)} from the user, {len(self._configuration.policy)} from the policy"
+
+    def _keyring(self) -> str:
+        vault, entry = Vault(), f"doctor-{os.getpid()}"
+        vault.create(entry)
+        vault.delete(entry)
+        return "A key can be stored and read back"
+
+    def _open_profile(self) -> str:
+        self._profile = ProfileFile(self._paths.profile).load()
+        return f"Set-ups: {len(self._profile.setups)}; channels: {', '.join(sorted(self._profile.channels))}"
+
+    async def _locker(self) -> str:
+        buses = Buses.new()
+        screen = Screen(buses)
+        await screen.survey(self._configuration.settings.lock_command)
+        await buses.close()
+        if not screen.lockers:
+            raise NO_LOCKER
+        names = ", ".join(locker.name for locker in screen.lockers)
+        if self._status and self._status["confirmed_locker"]:
+            return f"{names}; confirmed with {self._status['confirmed_locker']}"
+        return f"{names}; `typeguard lock` tries them"
+
+    def _keys(self) -> str:
+        try:
+            if self._status and (problem := self._status["channels"]["keys"]["listener_problem"]):
+                raise TypeGuardError(**problem)
+            open_listener(lambda _edge: None, self._configuration.settings.evdev).close()
+        except TypeGuardError as error:
+            raise Shortcoming(error.cause, error.remedy) from error
+        return f"Keys can be heard on {system.display()}"
+
+    async def _idle(self) -> str:
+        buses = Buses.new()
+        monitor = IdleMonitor(buses.session)
+        try:
+            for _ in range(5):  # A Wayland compositor answers between calls.
+                if await monitor.active() is not None:
+                    return "The desktop tells when it is in use"
+                await asyncio.sleep(0.1)
+        finally:
+            await buses.close()
+        raise Shortcoming("The desktop does not tell when it is in use", "Let keys be heard, or the camera stays open")
+
+    def _camera(self) -> str:
+        found = "; ".join(f"{camera.name} ({camera.label})" for camera in cameras.list_cameras()) or "none"
+        enrolled = [setup.camera for setup in self._profile.setups if setup.camera] if self._profile else []
+        hands = self._status["channels"]["hands"] if self._status else {}
+        name = self._camera_name or hands.get("camera") or (enrolled[-1] if enrolled else None)
+        if name in {None, NO_CAMERA}:
+            remedy = "Keys can protect alone. To measure a camera, run `typeguard doctor --camera NAME`"
+            raise Shortcoming(f"No camera is in use. Cameras: {found}", remedy)
+        try:
+            fps = hands["fps"] if hands.get("open") and hands["camera"] == name else _measure_fps(name)
+        except TypeGuardError as error:
+            raise TypeGuardError(f"{error.cause}. Cameras: {found}", error.remedy) from error
+        if fps < SLOWEST_FPS:
+            raise Shortcoming(f"{name} delivers only {fps:.0f} fps", "Add light: a dim picture halves the rate")
+        return f"{name} delivers {fps:.0f} fps. Cameras: {found}"
+
+    def _autostart(self) -> str:
+        manager = autostart.manager()
+        if not manager.status()["installed"]:
+            raise Shortcoming("TypeGuard does not start at login", "Run `typeguard service install`")
+        return f"Installed as {manager.path}"
+
+
+def _measure_fps(name: str) -> float:
+    picture = Picture()
+    with Capture(cameras.locate(name)) as capture:
+        frame = capture.read(_FIRST_FRAME_S)
+        if frame is None:
+            raise TypeGuardError(f"{name} sends no pictures", "Close the program that uses it")
+        deadline = time.monotonic() + _MEASURE_S
+        while frame and time.monotonic() < deadline:
+            picture.look(frame.t, frame.image)
+            frame = capture.read(_MEASURE_S)
+        if picture.problem:
+            raise picture.problem
+        return capture.fps

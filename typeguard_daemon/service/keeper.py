@@ -1,0 +1,127 @@
+"""The daemon's hold on the profile: opened off the main loop, retried, rebuilt for a new model, and saved in turn."""
+
+import asyncio
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar
+
+from typeguard_daemon.choices import Scorers
+from typeguard_daemon.desktop import system
+from typeguard_daemon.engine.recognisers import Recognisers
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.service.profiles import open_profile
+from typeguard_daemon.storage import files
+from typeguard_daemon.storage.background import in_background
+from typeguard_daemon.storage.paths import Paths
+from typeguard_daemon.storage.profile import Profile, Setup
+from typeguard_daemon.storage.profile_file import NoProfile, ProfileFile
+from typeguard_daemon.storage.vault import KeyringUnavailable
+
+T = TypeVar("T")
+
+FIRST_RETRY_S, LAST_RETRY_S = 1.0, 60.0
+OPENING = TypeGuardError("The profile is being opened", "If the keyring asks for its password, give it")
+MISSING = TypeGuardError(
+    "The profile has vanished", "Run `typeguard enroll`, or `typeguard profile delete` to go without"
+)
+
+
+async def off_loop(work: Callable[[], T]) -> T:
+    return await asyncio.wrap_future(in_background(work))
+
+
+class Keeper:
+    def __init__(self, paths: Paths, on_change: Callable[[], None]) -> None:
+        self.file = ProfileFile(paths.profile)
+        self.recognisers_for = cache(Recognisers)
+        self.profile: Profile | None = None
+        self.problem: TypeGuardError | None = None
+        self.recognisers: Recognisers | None = None
+        """The ones that `profile` was made for."""
+        self._scorers: Scorers | None = None
+        self._on_change = on_change
+        self._turn = asyncio.Lock()
+        self._stamp: files.Stamp = None
+        self._opening: asyncio.Task[None] | None = None
+        self._retry_s = FIRST_RETRY_S
+        self._retry_at = 0.0
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the profile is only not open yet, as at login."""
+        return self.problem is OPENING or isinstance(self.problem, KeyringUnavailable)
+
+    @property
+    def tampered(self) -> bool:
+        return self.profile is not None and not self._turn.locked() and files.stamp(self.file.path) != self._stamp
+
+    def tend(self, now: float, scorers: Scorers, expected: bool) -> None:
+        if (self.profile and scorers is self._scorers) or (self._opening and not self._opening.done()):
+            return
+        stamp = files.stamp(self.file.path)
+        if stamp is None:
+            self.problem = MISSING if expected else None
+        elif stamp != self._stamp or now >= self._retry_at:
+            self.problem = None if self.profile else self.problem if stamp == self._stamp else OPENING
+            self._stamp = stamp
+            self._opening = asyncio.create_task(self._open(scorers))
+
+    async def enrol(self, model: str, setup: Setup, add: bool, scorers: Scorers) -> None:
+        async with self._turn:
+            if (await off_loop(lambda: self.recognisers_for(scorers))).model != model:
+                raise TypeGuardError("The daemon runs another model than this enrolment", "Restart it, and enrol again")
+            profile = self.require().adding(setup) if add and self.file.path.exists() else Profile(model, (setup,))
+            self._hold(await off_loop(lambda: self._saved(profile)), scorers)
+
+    async def edit(self, edit: Callable[[Profile], Profile]) -> None:
+        """Saves first: a profile that could not be saved is not used."""
+        async with self._turn:
+            self._hold(await off_loop(lambda: self._saved(edit(self.require()))), self._scorers)
+
+    async def restore_file(self) -> None:
+        async with self._turn:
+            try:
+                await off_loop(lambda: self.file.save(self.require()))
+            finally:
+                self._stamp = files.stamp(self.file.path)
+
+    async def erase(self) -> None:
+        async with self._turn:
+            try:
+                await off_loop(self.file.erase)
+            finally:
+                self.forget()
+
+    def forget(self) -> None:
+        """Lets the next `tend` open whatever is on disk."""
+        self.file = ProfileFile(self.file.path)
+        self.profile = self.problem = self._stamp = None
+        self._on_change()
+
+    def require(self) -> Profile:
+        if self.profile is None:
+            raise self.problem or NoProfile()
+        return self.profile
+
+    def _saved(self, profile: Profile) -> Profile:
+        unchanged = self.profile is not None and profile.enrolment == self.profile.enrolment
+        (self.file.save if unchanged else self.file.replace)(profile)
+        return profile
+
+    def _hold(self, profile: Profile, scorers: Scorers | None) -> None:
+        self._scorers, self.recognisers = scorers, self.recognisers_for(scorers)
+        self.profile, self.problem, self._stamp = profile, None, files.stamp(self.file.path)
+        self._retry_s, self._retry_at = FIRST_RETRY_S, 0.0
+        self._on_change()
+
+    async def _open(self, scorers: Scorers) -> None:
+        async with self._turn:
+            try:
+                profile = await off_loop(lambda: open_profile(self.file, self.recognisers_for(scorers)))
+            except (TypeGuardError, OSError) as error:
+                unreadable = TypeGuardError(f"The profile cannot be read ({error})", "Check its permissions")
+                self.problem = error if isinstance(error, TypeGuardError) else unreadable
+                self._retry_at = system.now() + self._retry_s
+                self._retry_s = min(self._retry_s * 2, LAST_RETRY_S)
+            else:
+                self._hold(profile, scorers)

@@ -1,0 +1,146 @@
+"""The daemon from start to exit, and which ends of it are faults."""
+
+import asyncio
+import importlib.metadata
+import os
+import resource
+import signal
+import time
+from contextlib import suppress
+from functools import partial
+
+from typeguard_daemon.desktop import login, system, watchdog
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.service import policy, requests
+from typeguard_daemon.service.daemon import Daemon
+from typeguard_daemon.service.protocol import State, only_instance
+from typeguard_daemon.service.server import Server
+from typeguard_daemon.service.status import status
+from typeguard_daemon.storage.paths import Paths
+
+RESTART_ME = 5
+"""The exit code after an unapproved stop or an upgrade. Service managers restart on it, and not on 0."""
+TICK_S, LOCKED_TICK_S = 1.0, 0.5
+CHORES_EVERY_S = 600
+WARN_IMPAIRED_AFTER_S = 30
+
+
+def run(paths: Paths, camera: str | None) -> int:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # A core dump would hold recent keys.
+    with only_instance(paths.instance_lock):
+        return asyncio.run(_live(paths, camera))
+
+
+async def _live(paths: Paths, camera: str | None) -> int:
+    daemon = Daemon(paths, camera)
+    return await Lifecycle(daemon, await login.identity(daemon.buses)).run()
+
+
+def _installed_version() -> str | None:
+    with suppress(importlib.metadata.PackageNotFoundError):
+        return importlib.metadata.version("typeguard-daemon")
+    return None
+
+
+class Lifecycle:
+    def __init__(self, daemon: Daemon, this_login: str) -> None:
+        self._daemon = daemon
+        self._warden = daemon.warden
+        self._login = this_login
+        self._version = _installed_version()
+        self._ending = asyncio.Event()
+        self._approved = False
+        self._state: State | None = None
+        self._warn_at = float("inf")
+        self._chores_at = 0.0
+
+    async def run(self) -> int:
+        loop = asyncio.get_running_loop()
+        for ending in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP, signal.SIGQUIT):
+            loop.add_signal_handler(ending, self._ending.set)
+        loop.add_signal_handler(signal.SIGTSTP, lambda: None)  # Ctrl-Z would blind it with no fault.
+        await self._start()
+        answer = partial(requests.answer, self._daemon, self._approve_stop)
+        server = Server(self._daemon.paths.socket, answer, self._daemon.forget_caller)
+        await self._tick()
+        await server.keep_listening()
+        watchdog.ready()
+        try:
+            while not self._ending.is_set():
+                await self._tick()
+                with suppress(OSError):  # With no socket it still protects.
+                    await server.keep_listening()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._ending.wait(), LOCKED_TICK_S if self._warden.guard.lock else TICK_S)
+            return await self._end()
+        finally:
+            server.close()
+            self._daemon.senses.close()
+            await self._daemon.buses.close()
+
+    async def _start(self) -> None:
+        was_killed = self._warden.memory.armed_in == self._login
+        self._warden.record("start", f"TypeGuard {self._version} started")
+        await self._daemon.look_at_screen()
+        self._warden.resume_lock()
+        if was_killed and not self._daemon.as_root:
+            self._warden.feed(policy.Fault("TypeGuard was killed or crashed"))
+
+    async def _tick(self) -> None:
+        watchdog.alive()
+        await self._daemon.refresh()
+        armed, now = self._warden.guard.armed, system.now()
+        self._warden.remember(armed_in=self._login if armed else None, settings_guarded=armed)
+        if self._daemon.state is not self._state:
+            self._state = self._daemon.state
+            self._warden.record(self._state, status(self._daemon)["reason"])
+            self._warn_at = now + WARN_IMPAIRED_AFTER_S if self._state is State.IMPAIRED else float("inf")
+        if now > self._warn_at:
+            self._warn_at, report = float("inf"), status(self._daemon)
+            self._warden.warn(report["reason"], report["remedy"])
+        if self._warden.guard.facts.trial and time.time() > (self._warden.memory.trial_until or float("inf")):
+            self._warden.remember(trial_until=None)
+            self._warden.spawn(self._offer_to_arm())
+        if now > self._chores_at:
+            self._chores_at = now + CHORES_EVERY_S
+            with suppress(OSError, TypeGuardError):
+                self._warden.audit.prune()
+            if watchdog.supervised() and self._upgraded():
+                self._ending.set()
+
+    async def _offer_to_arm(self) -> None:
+        text = f"Locks it would have made: {self._warden.memory.would_have_locked}. `typeguard arm` starts protection."
+        if await self._warden.notifier.ask("The TypeGuard trial is over", text, {"arm": "Protect now"}):
+            self._daemon.arm()
+
+    def _upgraded(self) -> bool:
+        return _installed_version() not in {self._version, None}
+
+    def _approve_stop(self) -> None:
+        self._approved = True
+        asyncio.get_running_loop().call_later(0.2, self._ending.set)  # The reply goes first.
+
+    async def _end(self) -> int:
+        warden, buses = self._warden, self._daemon.buses
+        await self._daemon.refresh()
+        code = os.EX_OK
+        if await login.is_ending(buses, self._login):
+            warden.record("stop", "The login is ending")
+            warden.remember(armed_in=None)
+        elif not self._approved and (self._upgraded() or await login.is_restarting(buses)):
+            warden.record("stop", "TypeGuard is restarting")
+            warden.remember(armed_in=None)
+            code = RESTART_ME
+        elif self._approved or not warden.guard.needs_proof(system.now()):
+            warden.record("stop", "TypeGuard was stopped")
+            warden.remember(armed_in=None, settings_guarded=False)
+        else:
+            code = RESTART_ME
+            warden.record("stop", "TypeGuard was stopped with no proof")
+            # On macOS a logout looks like any other stop, so the next start judges it by the login.
+            if system.display() is not system.Display.MACOS:
+                actions = warden.feed(policy.Fault("TypeGuard was stopped without the owner's proof"))
+                if any(isinstance(action, policy.Lock) for action in actions):
+                    warden.remember(armed_in=None)
+        await warden.finish()
+        return code

@@ -1,0 +1,259 @@
+"""When to lock and what to allow: a pure function from state and event to state and actions. Times are seconds."""
+
+from dataclasses import dataclass, replace
+
+from typeguard_daemon.choices import Channel
+from typeguard_daemon.desktop.screen import ScreenState
+from typeguard_daemon.service.protocol import State
+
+PROOF_S = 60.0
+FAULT_LOCK_EVERY_S = 3600.0
+BLIND_FOR_S = 10.0
+"""How long every channel may be down during use, so that a device can be reopened before it counts as a fault."""
+NEVER = float("-inf")
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Event: what the daemon sees now. It comes about once a second, and before every request."""
+
+    on: bool = False
+    """There is, or should be, a profile, and the admin's policy allows protection."""
+    trial: bool = False
+    enrolling: bool = False
+    has_locker: bool = False
+    password_proves: bool = True
+    blind: str | None = None
+    """Why no channel can judge."""
+    excused: bool = False
+    """Being blind is no fault: start-up, a locked keyring or Secure Input."""
+    in_use: bool = False
+    screen: ScreenState = ScreenState.OPEN
+
+
+@dataclass(frozen=True)
+class Suspected:
+    channel: Channel
+
+
+@dataclass(frozen=True)
+class Fault:
+    cause: str
+
+
+@dataclass(frozen=True)
+class Weakening:
+    """A request that needs proof. `change` completes "a request to ..."."""
+
+    change: str
+    by_root: bool = False
+
+
+@dataclass(frozen=True)
+class LockAsked:
+    pass
+
+
+@dataclass(frozen=True)
+class LockEnded:
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class LockNotRecorded:
+    """A fault's lock was not made, because a daemon that cannot record it might lock at every start."""
+
+
+@dataclass(frozen=True)
+class PauseUntil:
+    """Follows a granted request. NEVER resumes."""
+
+    t: float
+
+
+Event = Facts | Suspected | Fault | Weakening | LockAsked | LockEnded | LockNotRecorded | PauseUntil
+
+
+@dataclass(frozen=True)
+class Lock:
+    """Action: lock the screen, and report back with LockEnded."""
+
+    kind: str
+    """typist, fault, request or asked."""
+    cause: str
+    channel: Channel | None = None
+
+
+@dataclass(frozen=True)
+class Explain:
+    """Tell the owner, who has just unlocked, why it locked, and offer the answers."""
+
+    lock: Lock
+
+
+@dataclass(frozen=True)
+class Warn:
+    cause: str
+
+
+@dataclass(frozen=True)
+class WouldLock:
+    channel: Channel
+
+
+@dataclass(frozen=True)
+class RestoreTrust:
+    pass
+
+
+@dataclass(frozen=True)
+class Grant:
+    pass
+
+
+Action = Lock | Explain | Warn | WouldLock | RestoreTrust | Grant
+
+
+@dataclass(frozen=True)
+class Guard:
+    facts: Facts = Facts()
+    lock: Lock | None = None
+    """TypeGuard's own lock, from the call until the unlock."""
+    locking: bool = False
+    lock_failed: bool = False
+    was_locked: bool = False
+    proof_until: float = NEVER
+    quiet_until: float = NEVER
+    """Nothing locks by itself before this."""
+    paused_until: float = NEVER
+    fault_lock_at: float = NEVER
+    blind_since: float | None = None
+    blind_warned: bool = False
+
+    @property
+    def armed(self) -> bool:
+        """A pause does not disarm: whoever walks up during one must not be able to make it last."""
+        return self.facts.on and not self.facts.trial
+
+    @property
+    def can_lock(self) -> bool:
+        return self.facts.has_locker and not self.lock_failed
+
+    @property
+    def provable(self) -> bool:
+        return self.can_lock and self.facts.password_proves
+
+    @property
+    def screen_open(self) -> bool:
+        return self.lock is None and self.facts.screen is ScreenState.OPEN
+
+    def needs_proof(self, now: float) -> bool:
+        return self.armed and self.provable and not (self.screen_open and now < self.proof_until)
+
+    def state(self, now: float) -> State:
+        if not self.screen_open:
+            return State.LOCKED
+        if not self.facts.on:
+            return State.OFF
+        if now < self.paused_until or self.facts.enrolling:
+            return State.PAUSED
+        if self.facts.trial:
+            return State.WATCHING
+        return State.PROTECTING if self.can_lock and self.facts.blind is None else State.IMPAIRED
+
+    def on_duty(self, now: float) -> bool:
+        return self.state(now) in {State.PROTECTING, State.IMPAIRED}
+
+
+Step = tuple[Guard, list[Action]]
+
+
+def step(guard: Guard, event: Event, now: float) -> Step:
+    match event:
+        case Facts():
+            guard, actions = _see_screen(replace(guard, facts=event), now)
+            guard, more = _see_channels(guard, now)
+            return guard, actions + more
+        case Suspected(channel):
+            return _suspect(guard, channel, now)
+        case Fault(cause):
+            return _fault(guard, cause, now)
+        case Weakening(change, by_root):
+            if by_root or not guard.needs_proof(now):
+                return guard, [Grant()]
+            # The request is forgotten here, so no later unlock can apply it.
+            return _lock(guard, Lock("request", f"Someone asked to {change}"))
+        case LockAsked():
+            return _lock(guard, Lock("asked", "You asked for it"))
+        case LockEnded(confirmed=True):
+            facts = replace(guard.facts, screen=ScreenState.LOCKED)
+            return replace(guard, facts=facts, locking=False, lock_failed=False, was_locked=True), []
+        case LockEnded():
+            # The screen may have locked unseen, so the owner gets the same minute as after an unlock.
+            failed = replace(guard, lock=None, locking=False, lock_failed=True, quiet_until=now + PROOF_S)
+            cause = f"{guard.lock.cause}, but no lock" if guard.lock else "No lock"
+            return failed, [RestoreTrust(), Warn(f"{cause} of the screen was confirmed")]
+        case LockNotRecorded():
+            return replace(guard, lock=None, locking=False), [Warn(guard.lock.cause)] if guard.lock else []
+        case PauseUntil(t):
+            return replace(guard, paused_until=t), []
+
+
+def _lock(guard: Guard, lock: Lock) -> Step:
+    if not guard.screen_open:
+        return guard, []
+    return replace(guard, lock=lock, locking=True, proof_until=NEVER), [lock]
+
+
+def _suspect(guard: Guard, channel: Channel, now: float) -> Step:
+    if guard.state(now) is State.WATCHING:
+        return guard, [WouldLock(channel), RestoreTrust()]
+    if not guard.on_duty(now) or now < guard.quiet_until:
+        return guard, [RestoreTrust()]
+    return _lock(guard, Lock("typist", f"The typist's {channel} did not match the owner's", channel))
+
+
+def _may_lock_for_fault(guard: Guard, now: float) -> bool:
+    due = now >= guard.quiet_until and now - guard.fault_lock_at >= FAULT_LOCK_EVERY_S
+    return due and guard.on_duty(now) and guard.facts.has_locker
+
+
+def _fault(guard: Guard, cause: str, now: float) -> Step:
+    if _may_lock_for_fault(guard, now):
+        return _lock(replace(guard, fault_lock_at=now), Lock("fault", cause))
+    return guard, [Warn(cause)] if guard.armed else []
+
+
+def _see_screen(guard: Guard, now: float) -> Step:
+    screen = guard.facts.screen
+    if screen is ScreenState.BROKEN:
+        opened = replace(guard, facts=replace(guard.facts, screen=ScreenState.OPEN))
+        if guard.locking:
+            return opened, []
+        guard, actions = _fault(replace(opened, lock=None, was_locked=False), "The screen locker crashed", now)
+        return replace(guard, quiet_until=now + PROOF_S), [RestoreTrust(), *actions]
+    if screen is ScreenState.LOCKED:
+        return replace(guard, was_locked=True, proof_until=NEVER), []
+    # Coming back from another session is no unlock, unless the screen was locked meanwhile.
+    if screen is ScreenState.INACTIVE or guard.locking or not guard.was_locked:
+        return guard, []
+    unlocked = replace(guard, lock=None, was_locked=False)
+    if guard.lock is None:
+        return unlocked, [RestoreTrust()]
+    unlocked = replace(unlocked, proof_until=now + PROOF_S, quiet_until=now + PROOF_S)
+    return unlocked, [RestoreTrust(), Explain(guard.lock)]
+
+
+def _see_channels(guard: Guard, now: float) -> Step:
+    facts = guard.facts
+    if facts.blind is None or facts.excused:
+        return replace(guard, blind_since=None, blind_warned=False), []
+    if not guard.on_duty(now):
+        return replace(guard, blind_since=None), []
+    if guard.blind_since is None:
+        return replace(guard, blind_since=now if facts.in_use else None), []
+    if not facts.in_use or now - guard.blind_since < BLIND_FOR_S:
+        return guard, []
+    if guard.blind_warned and not _may_lock_for_fault(guard, now):
+        return guard, []
+    return _fault(replace(guard, blind_warned=True), facts.blind, now)

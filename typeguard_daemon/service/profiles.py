@@ -1,0 +1,60 @@
+"""Making profiles from recordings, and keeping them valid when the model changes."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from typeguard_daemon import library
+from typeguard_daemon.arrays import Array
+from typeguard_daemon.engine.recognisers import Recognisers
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recordings.hands import Hands
+from typeguard_daemon.recordings.keys import Keys
+from typeguard_daemon.sensing.video import Video
+from typeguard_daemon.service.picture import scene_of
+from typeguard_daemon.storage.profile import Profile, Setup
+from typeguard_daemon.storage.profile_file import ProfileFile
+
+_SCENE_FRAMES, _SCENE_STEP = 135, 15
+
+
+def setup_from_files(paths: Sequence[Path], recognisers: Recognisers, name: str, camera: str) -> Setup:
+    entries = library.entries(paths)
+    typing = tuple(part for entry in entries for part in entry.read_all() if isinstance(part, Hands | Keys))
+    videos = [
+        path for entry in entries for path in entry.files.values() if path.suffix.lower() in library.VIDEO_SUFFIXES
+    ]
+    scene = _scene_in(Video(videos[0])) if videos else None
+    return Setup(name, recognisers.enrol(typing), sentences=typing, camera=camera, scene=scene)
+
+
+def _scene_in(video: Video) -> Array:
+    return scene_of(frame.image for frame in islice(video, 0, _SCENE_FRAMES, _SCENE_STEP))
+
+
+def rebuilt(profile: Profile, recognisers: Recognisers) -> Profile:
+    """Set-ups with no sentences cannot be carried over; the rollback copy still has them."""
+    if profile.model == recognisers.model:
+        return profile
+    setups = [setup for setup in profile.setups if setup.sentences]
+    fresh = tuple(replace(setup, enrolled=recognisers.enrol(setup.sentences), adapted={}) for setup in setups)
+    return replace(profile, model=recognisers.model, setups=fresh)
+
+
+def open_profile(file: ProfileFile, recognisers: Recognisers) -> Profile:
+    """The profile for these recognisers. One made for another model is rebuilt, and kept for a rollback."""
+    stored = file.load()
+    if stored.model == recognisers.model:
+        return stored
+    current = None
+    with suppress(TypeGuardError):
+        earlier = file.load(file.rollback)
+        if (earlier.model, earlier.enrolment) == (recognisers.model, stored.enrolment):
+            current = earlier
+    current = current or rebuilt(stored, recognisers)
+    with suppress(TypeGuardError):  # On a full disk it protects from memory, and rebuilds again at the next start.
+        file.save(stored, file.rollback)
+        file.save(current)
+    return current

@@ -1,0 +1,104 @@
+"""What the daemon and its clients agree on. docs/socket.md describes every request."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, datetime, time, timedelta
+from enum import StrEnum
+from pathlib import Path
+from time import monotonic, sleep
+
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.storage.files import make_private_folder
+
+MAX_REQUEST_BYTES = 64 * 2**10
+MAX_REPLY_BYTES = 8 * 2**20
+MAX_CLIENTS = 32
+MAX_REQUESTS_PER_S = 200
+_HANDOVER_S = 3
+
+
+class State(StrEnum):
+    OFF = "off"
+    WATCHING = "watching"
+    PROTECTING = "protecting"
+    IMPAIRED = "impaired"
+    LOCKED = "locked"
+    PAUSED = "paused"
+
+
+class Answer(StrEnum):
+    """What the owner may say after a lock."""
+
+    ME = "me"
+    SOMEONE_ELSE = "someone-else"
+    PAUSE_HOUR = "pause-hour"
+    PAUSE_TODAY = "pause-today"
+
+
+ANSWER_LABELS = {
+    Answer.ME: "That was me",
+    Answer.SOMEONE_ELSE: "Someone else",
+    Answer.PAUSE_HOUR: "Pause for an hour",
+    Answer.PAUSE_TODAY: "Pause for today",
+}
+
+
+class NotRunning(TypeGuardError):
+    exit_code = 3
+
+    def __init__(self) -> None:
+        remedy = "Start it with `typeguard service install`, or `typeguard run`"
+        super().__init__("TypeGuard is not running", remedy)
+
+
+class ProofNeeded(TypeGuardError):
+    """The request would weaken protection, so it was dropped and the screen is being locked."""
+
+    exit_code = 4
+
+    def __init__(self, change: str) -> None:
+        super().__init__(f"The request to {change} was dropped", "Unlock the screen, then ask again within a minute")
+        self.change = change
+
+
+class AlreadyRunning(TypeGuardError):
+    def __init__(self) -> None:
+        super().__init__("TypeGuard is already running", "See `typeguard status`")
+
+
+@contextmanager
+def only_instance(lock_file: Path) -> Iterator[None]:
+    """The daemon holds this while it runs, and a command while it changes files in the daemon's place."""
+    import fcntl  # Windows lacks it, and must get as far as saying that it is not supported.
+
+    make_private_folder(lock_file.parent)
+    with os.fdopen(os.open(lock_file, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
+        deadline = monotonic() + _HANDOVER_S
+        while True:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if monotonic() > deadline:
+                    raise AlreadyRunning from None
+                sleep(0.05)
+        yield
+
+
+def seconds_until_midnight() -> float:
+    return datetime.combine(date.today() + timedelta(days=1), time()).timestamp() - datetime.now().timestamp()
+
+
+@contextmanager
+def address(socket_path: Path) -> Iterator[str]:
+    """A socket's address holds about 100 bytes. On Linux, an open folder gives any path a short one."""
+    if sys.platform != "linux":
+        yield str(socket_path)
+        return
+    folder = os.open(socket_path.parent, os.O_PATH)
+    try:
+        yield f"/proc/self/fd/{folder}/{socket_path.name}"
+    finally:
+        os.close(folder)

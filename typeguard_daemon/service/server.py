@@ -1,0 +1,121 @@
+"""The daemon's socket: one JSON object a line each way, for its own user and root only."""
+
+import asyncio
+import json
+import logging
+import os
+import socket
+import struct
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.service import protocol
+from typeguard_daemon.storage.files import make_private_folder
+
+ROOT = 0
+_SEE_DOCS = "Send one JSON object a line, as docs/socket.md describes"
+Reply = dict[str, Any]
+
+
+@dataclass(eq=False)
+class Caller:
+    """One connection."""
+
+    root: bool
+
+
+def _peer_uid(link: Any) -> int:
+    if sys.platform == "darwin":
+        return int(struct.unpack_from("II", link.getsockopt(0, socket.LOCAL_PEERCRED, 76))[1])  # struct xucred
+    return int(struct.unpack("iII", link.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12))[1])
+
+
+def _failure(error: TypeGuardError) -> Reply:
+    change = {"change": error.change} if isinstance(error, protocol.ProofNeeded) else {}
+    return {"error": {"cause": error.cause, "remedy": error.remedy, **change}}
+
+
+class Server:
+    def __init__(
+        self, path: Path, answer: Callable[[Caller, str, Reply], Awaitable[Reply]], left: Callable[[Caller], None]
+    ) -> None:
+        self._path = path
+        self._answer = answer
+        self._left = left
+        self._server: asyncio.Server | None = None
+        self._writers: set[asyncio.StreamWriter] = set()
+
+    async def keep_listening(self) -> None:
+        """Starts, and starts again if the socket's file has been removed."""
+        if self._server and self._path.exists():
+            return
+        if self._server:
+            self._server.close()
+        make_private_folder(self._path.parent)
+        self._path.unlink(missing_ok=True)  # Left by a daemon that was killed.
+        link = socket.socket(socket.AF_UNIX)
+        with protocol.address(self._path) as name:
+            link.bind(name)
+        self._path.chmod(0o600)
+        self._server = await asyncio.start_unix_server(self._serve, sock=link, limit=protocol.MAX_REQUEST_BYTES)
+
+    def close(self) -> None:
+        if self._server:
+            self._server.close()
+        self._path.unlink(missing_ok=True)
+        for writer in self._writers:
+            writer.close()
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        uid = _peer_uid(writer.get_extra_info("socket"))
+        caller = Caller(uid == ROOT)
+        self._writers.add(writer)
+        try:
+            with suppress(ConnectionError, asyncio.CancelledError):
+                try:
+                    if caller.root or uid == os.getuid():
+                        await self._converse(caller, reader, writer)
+                except TypeGuardError as error:
+                    await self._send(writer, _failure(error))
+        finally:
+            self._writers.discard(writer)
+            writer.close()
+            self._left(caller)
+
+    async def _converse(self, caller: Caller, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if len(self._writers) > protocol.MAX_CLIENTS:
+            raise TypeGuardError(f"TypeGuard has {protocol.MAX_CLIENTS} clients already", "Close some of them")
+        while True:
+            try:
+                line = await reader.readline()
+            except ValueError:
+                raise TypeGuardError("The request is longer than 64 KiB", _SEE_DOCS) from None
+            if not line:
+                return
+            await self._send(writer, await self._reply(caller, line))
+            await asyncio.sleep(1 / protocol.MAX_REQUESTS_PER_S)  # No client can crowd out the keys.
+
+    async def _reply(self, caller: Caller, line: bytes) -> Reply:
+        try:
+            arguments = json.loads(line)
+        except (ValueError, RecursionError):
+            arguments = None
+        if not isinstance(arguments, dict) or not isinstance(request := arguments.pop("request", None), str):
+            return _failure(TypeGuardError("The request is not a JSON object with `request`", _SEE_DOCS))
+        try:
+            return await self._answer(caller, request, arguments)
+        except TypeGuardError as error:
+            return _failure(error)
+        except Exception as error:  # A bad request must not end protection.
+            logging.getLogger(__name__).exception("A request failed")
+            return _failure(TypeGuardError(f"The request failed ({type(error).__name__})", "See the daemon's log"))
+
+    @staticmethod
+    async def _send(writer: asyncio.StreamWriter, reply: Reply) -> None:
+        writer.write(json.dumps(reply).encode() + b"\n")
+        await writer.drain()
