@@ -23,6 +23,7 @@ from typeguard_models.drawing.trials import Claim, Trial, doodle_trials, signatu
 _SHARE_OF_LOSS = {Claim.OWNER: 1.0, Claim.IMITATOR: 1.0, Claim.OTHER_DRAWING: 0.1}
 _PENALTY = 2e-3
 _CLIPPED_PERCENT = 0.5
+_REACH_MARGIN = 1.4
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,9 @@ class Practice:
         model = LogisticRegression(C=1 / _PENALTY / len(terms), fit_intercept=False, max_iter=500)
         model.fit(terms, is_owner, sample_weight=self._balance())
         accepted = is_owner & model.predict(terms)
-        return replace(unfitted, weights=model.coef_[0], reach=np.percentile(self.rows["distance"][accepted], 99.8))
+        # The last percent are tries in another stroke order, and covering them would let every drawing within reach.
+        reach = _REACH_MARGIN * np.percentile(self.rows["distance"][accepted], 99)
+        return replace(unfitted, weights=model.coef_[0], reach=reach)
 
     def _balance(self) -> Array:
         """Sets count equally, as do owners and imitators, which puts zero near the equal error rate."""
