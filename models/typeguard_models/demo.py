@@ -11,13 +11,12 @@ from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.engine.replay import replay
 from typeguard_daemon.engine.thresholds import LIMITS
 from typeguard_daemon.progress import progress
-from typeguard_daemon.recordings.hands import HandFrame, Hands
+from typeguard_daemon.recordings.hands import Hands
 from typeguard_daemon.recordings.keys import Keys
-from typeguard_daemon.sensing.frame import Frame
 from typeguard_daemon.sensing.tracker import HandTracker
 from typeguard_models.simulator.camera import Camera
 from typeguard_models.simulator.prose import prose
-from typeguard_models.simulator.render import render
+from typeguard_models.simulator.film import film
 from typeguard_models.simulator.take import Take
 from typeguard_models.simulator.typist import typist
 
@@ -33,7 +32,7 @@ class Demo:
         owner, stranger = typist(2 * seed), typist(2 * seed + 1)
         self._tracker = HandTracker()
         sittings = [Take.lasting(owner, _SITTING_S, camera, rng) for _ in range(_ENROLMENT_SITTINGS)]
-        hands = [Hands.from_frames(self._film(take)) for take in progress(sittings, "Tracking")]
+        hands = [Hands.from_frames(film(take, self._tracker)) for take in progress(sittings, "Tracking")]
         setup = recognisers.enrol([*hands, owner.type(prose(rng, _ENROLMENT_KEYS), rng)])
         self._engine = Engine(recognisers, [setup], LIMITS[Sensitivity.BALANCED])
         self._takes = Take.lasting(owner, _OWNER_S, camera, rng), Take.lasting(stranger, _STRANGER_S, camera, rng)
@@ -58,7 +57,7 @@ class Demo:
             np.r_[first.up_s, second.up_s + self.takeover_s],
         )
         starts = zip(self._takes, (0, self.takeover_s), strict=True)
-        for moment in replay(self._engine, (frame for take, at in starts for frame in self._film(take, at)), keys):
+        for moment in replay(self._engine, (frame for take, at in starts for frame in film(take, self._tracker, at)), keys):
             self.moments.append(moment)
             yield moment
             if self.stranger_locked_s is not None:
@@ -79,6 +78,3 @@ class Demo:
         axes.set(xlabel="Seconds", ylabel="Confidence", xlim=(0, end_s), ylim=(-0.06, 1.06), title="Simulated takeover")
         axes.legend(loc="lower left")
         figure.savefig(path, dpi=120)
-
-    def _film(self, take: Take, start_s: float = 0) -> Iterator[HandFrame]:
-        return map(self._tracker.track, map(Frame, (take.t + start_s).tolist(), render(take)))

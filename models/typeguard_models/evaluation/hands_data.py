@@ -1,12 +1,24 @@
-"""The public hand data sets, split by person."""
+"""The hand data, public and simulated, split by person."""
 
 from collections import defaultdict
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal, TypeAlias
 
-from typeguard_daemon.recordings.hands import Hands, read_hands
+import numpy as np
+
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.progress import progress
+from typeguard_daemon.recordings.hands import Hands, read_hands, write_hands
+from typeguard_daemon.sensing.tracker import HandTracker
+from typeguard_models.simulator.camera import Camera
+from typeguard_models.simulator.film import film
+from typeguard_models.simulator.take import Take
+from typeguard_models.simulator.typist import typist
 
 Split: TypeAlias = Literal["train", "validation", "test"]
+FIRST_SEED: dict[Split, int] = {"train": 900_000, "validation": 950_000, "test": 990_000}
 
 # People are compared within a WLASL site only, so each site's held-out people come in twos or more.
 _VALIDATION = {
@@ -28,6 +40,28 @@ def scenes(data_set: Path, *splits: Split) -> list[list[list[Hands]]]:
         if ("validation" if person.name in _VALIDATION else "test" if person.name in _TEST else "train") in splits:
             sites[person.name.rpartition("-")[0]].append([read_hands(path) for path in sorted(person.glob("*.npz"))])
     return list(sites.values())
+
+
+def filmed_scenes(cache: Path, split: Split) -> list[list[list[Hands]]]:
+    """Simulated typists, rendered and tracked, three sittings each. Slow to make, so they are kept in `cache`."""
+    desks, people, seconds = (16, 9, 3.5) if split == "train" else (8, 5, 7)
+    tracker, sites = HandTracker(), []
+    for desk in progress(range(desks), "Filming"):
+        first = FIRST_SEED[split] + 5000 + desk * people
+        camera, site = Camera.random(np.random.default_rng(first)), []
+        for seed in range(first, first + people):
+            paths = [cache / f"filmed-{split}" / str(seed) / f"{sitting}.hands.npz" for sitting in range(3)]
+            for sitting, path in enumerate(paths):
+                if not path.exists():
+                    rng, fps = np.random.default_rng([seed, sitting]), 60 if sitting == desk % 3 else 30
+                    take = Take.lasting(typist(seed), seconds, replace(camera, fps=fps), rng)
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    write_hands(path, Hands.from_frames(film(take, tracker)))
+            # From some angles the tracker finds no rendered hands, and those sittings are left out.
+            with suppress(TypeGuardError):
+                site.append([read_hands(path) for path in paths])
+        sites.append(site)
+    return [site for site in sites if len(site) > 1]
 
 
 def typing_paths(data: Path, *splits: Split) -> list[Path]:

@@ -7,9 +7,9 @@ import numpy as np
 
 from typeguard_daemon.choices import Scorers
 from typeguard_daemon.inference import Network
-from typeguard_daemon.recognition.hands.windows import SPAN_S
+from typeguard_daemon.recognition.hands.windows import SPAN_S, window_starts
 from typeguard_daemon.recordings.hands import Hands, read_hands
-from typeguard_models.evaluation.hands_data import Split, scenes, typing_enrolment, typing_paths
+from typeguard_models.evaluation.hands_data import FIRST_SEED, Split, filmed_scenes, scenes, typing_enrolment, typing_paths
 from typeguard_models.simulator.camera import Camera
 from typeguard_models.simulator.retarget import Body
 from typeguard_models.simulator.take import Take
@@ -18,13 +18,13 @@ from typeguard_models.training.hands_calibration import Person, Source
 
 ENROLMENT_CLIPS, PROBE_CLIPS = 10, 30
 CLIP_SETS = {Scorers.WORKPLACE: ("hands-shrec",), Scorers.STANDARD: ("hands-shrec", "hands-wlasl")}
-_FIRST_SEED: dict[Split, int] = {"train": 900_000, "validation": 950_000, "test": 990_000}
 
 
-def public_sources(data: Path, split: Split, scorers: Scorers, stylenet: Network) -> dict[str, Source]:
+def public_sources(data: Path, cache: Path, split: Split, scorers: Scorers, stylenet: Network) -> dict[str, Source]:
     """All that `scorers` may be fitted to."""
     return {
         "simulated": simulated_source(split, stylenet),
+        "filmed": filmed_source(filmed_scenes(cache, split), stylenet),
         "hands-typing": typing_source(data, split, stylenet),
         **{name: clip_source(scenes(data / name, split), stylenet, rounds=3) for name in CLIP_SETS[scorers]},
     }
@@ -42,15 +42,24 @@ def clip_source(sites: Sequence[Sequence[Sequence[Hands]]], stylenet: Network, r
     return groups
 
 
+def filmed_source(sites: Sequence[Sequence[Sequence[Hands]]], stylenet: Network) -> Source:
+    """Enrols two sittings, and probes with single windows of the third."""
+
+    def windows(hands: Hands) -> list[Hands]:
+        return [hands.between(start, start + SPAN_S) for start in window_starts(hands, 1)]
+
+    return [[Person.described(person[:2], windows(person[2]), stylenet) for person in site] for site in sites]
+
+
 def simulated_source(split: Split, stylenet: Network, desks: int = 20, people: int = 5) -> Source:
     """One to three short sittings to enrol from, and single windows as probes."""
-    rng, groups = np.random.default_rng(_FIRST_SEED[split]), []
+    rng, groups = np.random.default_rng(FIRST_SEED[split]), []
 
     def sittings(seed: int, camera: Camera, count: int, seconds: float) -> list[Hands]:
         return [Take.lasting(typist(seed), seconds, camera, rng).skeletons(rng) for _ in range(count)]
 
     for desk in range(desks):
-        camera, first = Camera.random(rng), _FIRST_SEED[split] + desk * people
+        camera, first = Camera.random(rng), FIRST_SEED[split] + desk * people
         groups.append(
             [
                 Person.described(
@@ -66,7 +75,7 @@ def simulated_source(split: Split, stylenet: Network, desks: int = 20, people: i
 
 def typing_source(data: Path, split: Split, stylenet: Network, desks: int = 8, people: int = 5) -> Source:
     """One real typist, and the same motion on other bodies. Probes come from later recordings than the enrolment."""
-    rng, groups = np.random.default_rng(_FIRST_SEED[split]), []
+    rng, groups = np.random.default_rng(FIRST_SEED[split]), []
     early, later = typing_enrolment(data), [read_hands(path) for path in typing_paths(data, split)]
 
     def excerpts(recordings: Sequence[Hands], body: Body, count: int, seconds: float) -> list[Hands]:

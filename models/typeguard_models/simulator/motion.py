@@ -8,14 +8,14 @@ from typeguard_daemon.recordings.keyboard import PITCH_MM, PLACE_BY_CODE
 from typeguard_models.simulator.realism import Realism
 from typeguard_models.simulator.typist import Typist
 
-_MIDDLE_FINGER_HOME_MM = np.array([2.5 * PITCH_MM, 4.0, 0.0])
+_MIDDLE_FINGER_HOME_MM = np.array([2.9 * PITCH_MM, 4.0, 0.0])
 _KEY_TRAVEL_MM = 2.0
 _NEIGHBOURS = np.array(
     [[0, 0, 0, 0, 0], [0, 0, 0.7, 0.3, 0.2], [0, 0.6, 0, 1, 0.5], [0, 0.3, 1, 0, 1], [0, 0, 0.4, 1, 0]]
 )
 _BEND = np.linspace(0.02, 1.9, 48)[:, None] * [0, 1, 1.6]  # Tendons tie the last joint's bend to the middle one's.
 _CURLS = np.array([[0.3], [1], [1], [1], [1]])
-_KNUCKLES_POINT = np.array([[-0.8, 0, 0.6], *[[0, 0, 1.0]] * 4])
+_KNUCKLES_POINT = np.array([[-0.6, 0, 0.8], *[[0, 0, 1.0]] * 4])
 
 
 def slow_noise(rng: np.random.Generator, t: Array, period_s: float, *shape: int) -> Array:

@@ -87,9 +87,9 @@ def typist(seed: int) -> Typist:
     return Typist(
         roots_mm=_ROOTS_MM * size * rng.lognormal(0, [0.04, 0.025, 0.05]) * rng.lognormal(0, 0.012, (5, 1)),
         bones_mm=_BONES_MM * size * rng.lognormal(0, 0.03) * rng.lognormal(0, 0.025, (5, 3)),
-        angles=both_hands([0.30, 0.22, 0.12], [0.11, 0.08, 0.09], 3),
-        reach=both_hands([0.88, 0.70, 0.68, 0.69, 0.72], 0.02, 5) + both_hands(0, 0.05, 1) * [0.3, 1, 1, 1, 1],
-        splay=both_hands([-0.08, -0.02, 0.06, 0.14, 0.28], 0.045, 5),
+        angles=both_hands([0.34, 0.22, 0.12], [0.11, 0.08, 0.09], 3),
+        reach=both_hands([0.86, 0.70, 0.68, 0.69, 0.72], 0.02, 5) + both_hands(0, 0.05, 1) * [0.3, 1, 1, 1, 1],
+        splay=both_hands([-0.36, -0.02, 0.06, 0.14, 0.28], 0.045, 5),
         knuckle_height_mm=both_hands(46, 6),
         hover_mm=np.exp(both_hands(np.log([7, 6, 6, 7, 10]), 0.45, 5)),
         hand_for_key=hand,

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
 import torch
 from onnx_ir.passes.common import ClearMetadataAndDocStringPass
 from torch import Tensor, nn
@@ -41,3 +42,14 @@ def export_onnx(
         value.metadata_props.clear()
     path.parent.mkdir(parents=True, exist_ok=True)
     program.save(path, external_data=False)
+
+
+def save_state(module: nn.Module, path: Path) -> None:
+    """What fine-tuning starts from. An ONNX graph will not do, as export folds the norms into their neighbours."""
+    state = {name: value.half() if value.ndim > 1 else value for name, value in module.state_dict().items()}
+    np.savez_compressed(path, allow_pickle=False, **{name: value.numpy() for name, value in state.items()})
+
+
+def load_state(module: nn.Module, path: Path) -> None:
+    with np.load(path, allow_pickle=False) as arrays:
+        module.load_state_dict({name: torch.from_numpy(arrays[name]) for name in arrays})

@@ -12,8 +12,9 @@ import numpy as np
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.recognition.hands.windows import SAMPLES, SPAN_S, resample
-from typeguard_daemon.recordings.hands import FINGERTIPS, JOINTS, Hands
+from typeguard_daemon.recordings.hands import JOINTS, Hands
 from typeguard_models.simulator.camera import Camera
+from typeguard_models.simulator.corpus import OCCLUSION_ODDS
 from typeguard_models.simulator.realism import fitted
 from typeguard_models.simulator.retarget import Body
 from typeguard_models.simulator.take import Take
@@ -25,8 +26,6 @@ Scene: TypeAlias = Sequence[Sequence[Hands]]
 PEOPLE = 9
 WINDOWS_EACH = 3
 FIRST_TRAINING_SEED = 1_000_000  # Lower seeds are kept for tests and evaluation.
-_OCCLUSION = np.where(np.isin(np.arange(JOINTS), FINGERTIPS), 3.0, 1.0) + 4 * (np.arange(JOINTS) == 4)
-OCCLUSION_ODDS = _OCCLUSION / _OCCLUSION.sum()
 
 
 def simulated_group(rng: np.random.Generator) -> Array:
@@ -44,7 +43,7 @@ def simulated_group(rng: np.random.Generator) -> Array:
 def real_group(scene: Scene, rng: np.random.Generator) -> Array:
     """Windows of a scene's people, made up to the full number with their motion on other bones."""
     side, order, windows = rng.integers(2), rng.permutation(len(scene)), []
-    invented = rng.random() < 0.5
+    invented = rng.random() < 0.5  # Real people are few, and the network would learn them by heart.
     for place in range(PEOPLE):
         recordings = scene[order[place % len(scene)]]
         body = Body.random(rng) if invented or place >= len(scene) else None

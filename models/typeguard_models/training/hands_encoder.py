@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from typeguard_daemon.recognition.hands.description import SIZE_CORRECTION_GAIN
 from typeguard_daemon.recognition.hands.windows import CHANNELS, SAMPLES, Windows
 from typeguard_daemon.recordings.hands import JOINTS
 from typeguard_models.networks.stylenet import Encoder
@@ -14,20 +15,25 @@ from typeguard_models.training.export import export_onnx
 from typeguard_models.training.hands_batches import PEOPLE, WINDOWS_EACH, Scene, real_group, simulated_group
 from typeguard_models.training.loop import best_device, optimise
 
+_SIZE_TOLERANCE = 0.04  # How far apart, in log size, two windows of one hand may be at no great cost.
 
-def prototype_loss(embeddings: Tensor) -> Tensor:
+
+def prototype_loss(embeddings: Tensor, sharpness: float) -> Tensor:
     """How badly each of (groups, people, windows, D) picks out the mean of its person's other windows."""
     totals = embeddings.sum(2)
     distance = (embeddings[:, :, :, None] - totals[:, None, None] / WINDOWS_EACH).square().mean(-1)
     own = (embeddings - (totals[:, :, None] - embeddings) / (WINDOWS_EACH - 1)).square().mean(-1)
     is_own = torch.eye(PEOPLE, dtype=torch.bool, device=embeddings.device)[:, None]
     # Heavy tails, so that one badly tracked window does not steer a step.
-    logits = -8 * torch.log1p(torch.where(is_own, own[..., None], distance))
+    logits = -sharpness * torch.log1p(torch.where(is_own, own[..., None], distance))
     return -logits.log_softmax(-1).masked_select(is_own).mean()
 
 
 def train_encoder(encoder: Encoder, sources: Sequence[Sequence[Scene]], steps: int, checkpoint: Path) -> None:
-    """Each step learns from one simulated group, and one group of a scene from each source."""
+    """Each step learns from one simulated group, and one group of a scene from each source.
+
+    The last output corrects the hand's apparent size, which shrinks as the hand turns away or curls.
+    """
 
     def loss(step: int) -> Tensor:
         rng = np.random.default_rng([step, steps])
@@ -35,8 +41,11 @@ def train_encoder(encoder: Encoder, sources: Sequence[Sequence[Scene]], steps: i
         for scenes in sources:
             people = np.array([len(scene) for scene in scenes])
             groups.append(real_group(scenes[rng.choice(len(scenes), p=people / people.sum())], rng))
-        windows = torch.from_numpy(Windows.of(np.concatenate(groups)).network_input()).to(best_device())
-        return prototype_loss(encoder(windows).float().view(len(groups), PEOPLE, WINDOWS_EACH, -1))
+        windows, shape = Windows.of(np.concatenate(groups)), (len(groups), PEOPLE, WINDOWS_EACH, -1)
+        outputs = encoder(torch.from_numpy(windows.network_input()).to(best_device())).float().view(shape)
+        log_size = torch.from_numpy(np.log(windows.size)).to(outputs).view(shape)
+        true_size = log_size + SIZE_CORRECTION_GAIN * outputs[..., -1:]
+        return prototype_loss(outputs[..., :-1], 8) + prototype_loss(true_size / _SIZE_TOLERANCE, 1.5) / 2
 
     optimise(encoder, loss, steps, checkpoint, learning_rate=3e-3, bfloat16=True, label="hands")
 

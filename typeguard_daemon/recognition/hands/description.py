@@ -7,7 +7,7 @@ from typeguard_daemon.inference import Network
 from typeguard_daemon.recognition.hands import geometry
 from typeguard_daemon.recognition.hands.windows import Windows
 
-BONES, POSTURE, PLACE, MOTION, STYLE = slice(0, 20), slice(20, 60), slice(60, 63), slice(63, 77), slice(77, 125)
+BONES, POSTURE, PLACE, MOTION, STYLE = slice(0, 20), slice(20, 60), slice(60, 66), slice(66, 80), slice(80, 128)
 FEATURES = STYLE.stop
 SIZE, WEIGHT = FEATURES, FEATURES + 1
 """After the features come the hand's size, and the share of the window in which it was seen."""
@@ -15,6 +15,8 @@ COLUMNS = FEATURES + 2
 
 BLOCKS = {"shape": slice(BONES.start, POSTURE.stop), "place": PLACE, "motion": MOTION, "style": STYLE}
 """Features in a block vary together. Blocks are judged apart."""
+
+SIZE_CORRECTION_GAIN = 0.1
 
 _BATCH = 16
 _ANOTHER_UNIT = 1.8  # No two adults' hands differ by this factor.

@@ -27,8 +27,11 @@ def posture(windows: Windows) -> Array:
 
 
 def place(windows: Windows) -> Array:
-    """(N, 3) the palm's centre, in the recording's unit."""
-    return _mean_or_nan(windows.centre, windows.seen.any(2, keepdims=True))
+    """(N, 6) the palm's centre on average, and where it starts and ends, in the recording's unit."""
+    visible = windows.seen.any(2, keepdims=True)
+    count = visible.cumsum(1)
+    at_ends = visible & ((count == 1) | (count == count[:, -1:]))
+    return np.c_[_mean_or_nan(windows.centre, visible), _mean_or_nan(windows.centre, at_ends)]
 
 
 def motion(windows: Windows) -> Array:

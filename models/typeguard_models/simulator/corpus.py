@@ -1,0 +1,33 @@
+"""Sixty simulated typists at one desk, after the paper's 60Typing10: ten sentences, each typed three times."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from typeguard_daemon.recordings.hands import FINGERTIPS, JOINTS, Hands
+from typeguard_models.simulator.camera import Camera
+from typeguard_models.simulator.prose import prose
+from typeguard_models.simulator.take import Take
+from typeguard_models.simulator.typist import typist
+
+TYPISTS, SENTENCES, REPEATS = 60, 10, 3
+_FIRST_SEED = 800_000  # Used in no training and no tuning.
+_SENTENCE_CHARACTERS = 32
+_OCCLUSION = np.where(np.isin(np.arange(JOINTS), FINGERTIPS), 3.0, 1.0) + 4 * (np.arange(JOINTS) == 4)
+OCCLUSION_ODDS = _OCCLUSION / _OCCLUSION.sum()
+"""Fingertips are hidden most often, and the thumb's most of all."""
+
+
+def sentence_take(person: int, sentence: int, repeat: int, fps: float = 80) -> Take:
+    who, rng = typist(_FIRST_SEED + person), np.random.default_rng([person, sentence, repeat])
+    keys = who.type(prose(np.random.default_rng(sentence), _SENTENCE_CHARACTERS), rng)
+    return Take.of_keys(who, keys, Camera(fps=fps), rng)
+
+
+def with_zeroed_joints(hands: Hands, rng: np.random.Generator) -> Hands:
+    """The paper's failing detector: none, one or two joints of each hand are zero throughout."""
+    joints, score = hands.joints.copy(), hands.score.copy()
+    for side in (0, 1):
+        lost = rng.choice(JOINTS, rng.integers(3), replace=False, p=OCCLUSION_ODDS)
+        joints[:, side, lost], score[:, side, lost] = 0, 0
+    return replace(hands, joints=joints, score=score)

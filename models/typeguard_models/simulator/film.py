@@ -1,0 +1,15 @@
+"""Simulated typing as the real tracker sees it, with the biases that a network has and added noise does not."""
+
+from collections.abc import Iterable, Iterator
+
+from typeguard_daemon.arrays import Image
+from typeguard_daemon.recordings.hands import HandFrame
+from typeguard_daemon.sensing.frame import Frame
+from typeguard_daemon.sensing.tracker import HandTracker
+from typeguard_models.simulator.render import render
+from typeguard_models.simulator.take import Take
+
+
+def film(take: Take, tracker: HandTracker, start_s: float = 0, images: Iterable[Image] | None = None) -> Iterator[HandFrame]:
+    """`images` stand in for the plain rendering of the take."""
+    return map(tracker.track, map(Frame, (take.t + start_s).tolist(), images or render(take)))
