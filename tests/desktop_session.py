@@ -151,6 +151,10 @@ class DesktopSession:
         path.chmod(0o755)
         return path
 
+    def set_policy(self, text):
+        self.policy.write_text(text)
+        self.policy.chmod(0o644)
+
     def has_name(self, name, kind="SESSION"):
         with open_dbus_connection(self.env[f"DBUS_{kind}_BUS_ADDRESS"], auth_timeout=PATIENCE_S) as connection:
             return connection.send_and_get_reply(message_bus.NameHasOwner(name)).body[0]

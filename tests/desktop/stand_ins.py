@@ -34,11 +34,11 @@ class ScreenSaver:
     """One that does not work answers `Lock` with success, and leaves the screen open."""
 
     def __init__(self, desktop, name, path, signature="", works=True):
-        self.active, self.calls = False, 0
+        self.active, self.calls, self.works = False, 0, works
 
         def lock():
             self.calls += 1
-            self.active = works
+            self.active = self.works
             return None, ()
 
         Service(desktop, name, path, {("Lock", signature): lock, ("GetActive", ""): lambda: ("b", (self.active,))})

@@ -10,6 +10,7 @@ from typeguard_daemon.choices import Channel
 from typeguard_daemon.desktop.screen import ScreenState
 from typeguard_daemon.service.policy import (
     NEVER,
+    CheckEnded,
     Explain,
     Facts,
     Fault,
@@ -21,6 +22,7 @@ from typeguard_daemon.service.policy import (
     LockNotRecorded,
     PauseUntil,
     RestoreTrust,
+    ShowCheck,
     Suspected,
     Warn,
     Weakening,
@@ -102,7 +104,7 @@ def test_no_proof_is_asked_when_unarmed_or_where_there_can_be_none(facts):
 
 
 def test_root_needs_no_proof():
-    assert Desk().send(Weakening("pause", by_root=True)) == [Grant]
+    assert Desk().send(Weakening("pause", proven=True)) == [Grant]
 
 
 def test_nothing_locks_by_itself_in_the_proof_minute():
@@ -153,11 +155,37 @@ def test_lock_works_in_every_state(facts):
     assert Desk(**facts).send(LockAsked()) == [Lock]
 
 
+def test_a_passed_check_restores_trust_but_proves_nothing():
+    desk = Desk(has_drawing=True)
+    assert (desk.send(STRANGER), desk.send(STRANGER)) == ([ShowCheck], [])
+    assert desk.send(CheckEnded(None)) == [RestoreTrust]
+    assert desk.send(PAUSE) == [Lock]
+
+
+def test_after_three_checks_in_an_hour_doubt_locks():
+    desk = Desk(has_drawing=True)
+    for _ in range(3):
+        assert desk.send(STRANGER, after_s=100) == [ShowCheck]
+        desk.send(CheckEnded(None))
+    assert desk.send(STRANGER) == [Lock]
+    desk.unlock()
+    assert desk.send(STRANGER, after_s=3600) == [ShowCheck]
+
+
+@pytest.mark.parametrize("event", [PAUSE, Fault("killed"), LockAsked()])
+def test_a_check_stands_in_for_no_other_lock_and_undoes_none(event):
+    assert Desk(has_drawing=True).send(event) == [Lock]
+    desk = Desk(has_drawing=True)
+    desk.send(STRANGER)
+    assert desk.send(event) == [Lock]
+    assert (desk.send(CheckEnded(None)), desk.state) == ([], State.LOCKED)
+
+
 class World(Desk):
     """Random input, faults and commands, with a record kept apart from the policy's own of what really happened."""
 
     def __init__(self, seed):
-        self.rng, self.seen = random.Random(seed), Counter()
+        self.rng, self.seen, self.checks = random.Random(seed), Counter(), []
         self.calling, self.ours, self.failing = None, False, False
         self.proved_at = self.settled_at = self.fault_at = NEVER
         super().__init__()
@@ -167,7 +195,7 @@ class World(Desk):
         if Grant in kinds:
             assert isinstance(event, Weakening), "only a request made just now may be granted"
             guarded = facts.on and not facts.trial and facts.has_locker and facts.password_proves and not self.failing
-            assert event.by_root or not guarded or self.now - self.proved_at < 60
+            assert event.proven or not guarded or self.now - self.proved_at < 60
         for lock in (action for action in self.actions if isinstance(action, Lock)):
             assert self.calling is None
             assert facts.screen is ScreenState.OPEN
@@ -179,6 +207,12 @@ class World(Desk):
                 assert self.now - self.fault_at >= 3600
                 self.fault_at = self.now
             self.calling, self.proved_at = lock, NEVER
+        if ShowCheck in kinds:
+            self.checks.append(self.now)
+            assert isinstance(event, Suspected)
+            assert facts.has_drawing
+            assert self.now - self.settled_at >= 60
+            assert sum(self.now - t < 3600 for t in self.checks) <= 3
         self.seen.update([self.state, *kinds])
         return kinds
 
@@ -207,14 +241,17 @@ class World(Desk):
                 self.see(screen=ScreenState.BROKEN)
             else:
                 self.open_screen()
+        elif rng.random() < (0.6 if self.guard.check else 0.02):
+            self.send(CheckEnded(rng.choice([None, None, "was closed"])))
         elif (roll := rng.random()) < 0.4:
             usual = {"on": True, "trial": False, "enrolling": False, "has_locker": True, "password_proves": True}
             facts = {name: value ^ (rng.random() < 0.1) for name, value in usual.items()}
+            facts["has_drawing"] = rng.random() < 0.5
             self.see(**facts, blind=rng.choice([None, "Deaf"]), excused=rng.random() < 0.2, in_use=rng.random() < 0.8)
         elif roll < 0.45 and not self.calling:
             self.see(screen=rng.choice([ScreenState.LOCKED, ScreenState.INACTIVE]))
         else:
-            asked = Weakening("pause", by_root=rng.random() < 0.1)
+            asked = Weakening("pause", proven=rng.random() < 0.1)
             if Grant in self.send(rng.choice([STRANGER, STRANGER, asked, asked, Fault("killed"), LockAsked()])):
                 self.send(PauseUntil(self.now + rng.choice([0, 300])))
 
@@ -243,4 +280,4 @@ def test_random_input_faults_and_commands_break_no_rule():
             world.act()
         world.find_way_out()
         seen += world.seen
-    assert all(seen[kind] > 100 for kind in (*State, Lock, Explain, Warn, WouldLock, Grant))
+    assert all(seen[kind] > 100 for kind in (*State, Lock, ShowCheck, Explain, Warn, WouldLock, Grant))

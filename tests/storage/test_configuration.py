@@ -28,7 +28,7 @@ def read(tmp_path, monkeypatch):
 def test_a_settings_file_of_format_1_opens(read):
     configuration = read((PROJECT / "tests/fixtures/settings-format-1.toml").read_text())
     assert not configuration.problems
-    assert len(configuration.user) == 8
+    assert len(configuration.user) == 10
     assert configuration.settings.lock_command == ("my locker", "--now")
 
 

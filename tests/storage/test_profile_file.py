@@ -15,6 +15,7 @@ from typeguard_daemon.choices import Channel
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recordings.hands import Hands
 from typeguard_daemon.recordings.keys import Keys
+from typeguard_daemon.recordings.strokes import Strokes
 from typeguard_daemon.storage import files
 from typeguard_daemon.storage.profile import MAX_SETUPS, Profile, Setup
 from typeguard_daemon.storage.profile_file import ProfileFile
@@ -28,9 +29,8 @@ def profile_of(value, size=8):
     keys = Keys(np.array([1, 2]), np.array([0.0, 0.25]), np.array([0.125, 0.375]))
     hands = Hands(np.array([0.0]), np.ones((1, 2, 21, 2), np.float32), np.ones((1, 2, 21), np.float32))
     enrolled, adapted = ({Channel.KEYS: {"summary": np.full(size, float(v))}} for v in (value, value + 0.5))
-    return Profile(
-        "model-1", (Setup("kitchen table", enrolled, adapted, (keys, hands), "usb-cam", np.eye(2), 1e9),), "e1"
-    )
+    setup = Setup("kitchen table", enrolled, adapted, (keys, hands), "usb-cam", np.eye(2), 1e9)
+    return Profile("model-1", (setup,), "e1", (Strokes.from_traces([np.eye(3)]),))
 
 
 def value_of(profile):
@@ -67,6 +67,7 @@ def test_a_profile_of_format_1_opens(desktop, tmp_path):
     assert setup.templates[Channel.KEYS]["summary"][0] == 1.5
     assert [(p.key, p.down_s, p.up_s) for p in keys.presses()] == [("a", 0, 0.125), ("b", 0.25, 0.375)]
     assert hands.joints.shape == (1, 2, 21, 2)
+    assert profile.drawing[0].xy.tolist() == [[0, 0], [1, 0], [0, 1]]
 
 
 def test_the_file_is_private_and_shows_nothing(path):
@@ -90,7 +91,7 @@ def test_the_old_or_the_new_profile_opens_after_each_of_200_kills(path):
     file, rng = ProfileFile(path), random.Random(0)
     before, killed_mid_write = value_of(file.load()), 0
     for number in range(1, 201):
-        leftovers, new = set(files.drafts(path)), profile_of(number, size=100_000)
+        leftovers, new = set(files.drafts(path)), profile_of(number, size=50_000)
         if (writer := os.fork()) == 0:
             try:
                 while True:
@@ -98,7 +99,7 @@ def test_the_old_or_the_new_profile_opens_after_each_of_200_kills(path):
             finally:
                 os._exit(1)
         while set(files.drafts(path)) <= leftovers:
-            pass
+            time.sleep(0.0002)
         time.sleep(rng.choice([0, rng.uniform(0, 0.005)]))
         os.kill(writer, signal.SIGKILL)
         os.waitpid(writer, 0)

@@ -79,7 +79,7 @@ def events(
     from typeguard_daemon.storage.audit import AuditLog
 
     entries = AuditLog(Paths.find().events).read()[-(limit or 0) :]
-    lines = [f"{entry['time']}  {entry['event']:11}{entry['cause']}" for entry in entries]
+    lines = [f"{entry['time']}  {entry['event']:13}{entry['cause']}" for entry in entries]
     report(entries, "\n".join(lines) or "No events.", as_json)
 
 

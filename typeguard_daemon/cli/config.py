@@ -1,10 +1,12 @@
 """`config`: the settings, and where each value comes from."""
 
 import json
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from typeguard_daemon.choices import Scorers
 from typeguard_daemon.cli.asking import ask_or_apply, report
 from typeguard_daemon.cli.output import Json
 
@@ -63,6 +65,14 @@ def set_setting(name: Name, value: str, as_json: Json = False) -> None:
         from typeguard_daemon.storage.settings import NO_CAMERA
 
         value = value if value in {"", NO_CAMERA} else stable_name(value)
+    elif _known(name) == "weights" and value:
+        from typeguard_daemon.service.profiles import chosen_recognisers
+        from typeguard_daemon.storage.settings import Settings
+
+        value = str(Path(value).expanduser().absolute())
+        scorers = ask_or_apply("settings.list")["settings"]["scorers"]["value"]
+        if problem := chosen_recognisers(Settings.model_construct(scorers=Scorers(scorers), weights=value))[1]:
+            raise problem
     change({name: value}, as_json)
 
 

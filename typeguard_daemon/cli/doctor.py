@@ -3,9 +3,10 @@
 import typer
 
 from typeguard_daemon.cli.asking import report
-from typeguard_daemon.cli.output import Json, progress
+from typeguard_daemon.cli.output import Json
 from typeguard_daemon.cli.run import Camera
 from typeguard_daemon.desktop.system import require_supported
+from typeguard_daemon.progress import progress
 from typeguard_daemon.storage.paths import Paths
 
 

@@ -19,23 +19,33 @@ def enroll(
         list[Path] | None, typer.Option("--from", metavar="PATH", help="Enrol from recordings: files or folders.")
     ] = None,
     add: Annotated[bool, typer.Option("--add", help="Add a set-up, instead of replacing the profile.")] = False,
-    name: Annotated[str, typer.Option(help="The set-up's name.")] = "desk",
+    name: Annotated[str | None, typer.Option(help="The set-up's name.")] = None,
     camera: Annotated[str | None, typer.Option(help="The camera that sees the hands as the recordings do.")] = None,
+    drawing: Annotated[bool, typer.Option("--drawing", help="Enrol a doodle or signature for the check.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", hidden=True)] = False,
     as_json: Json = False,
 ) -> None:
     """Teach TypeGuard how the owner types. Enrolment from recordings arms it at once."""
     require_supported()
-    if not sources:
-        raise TypeGuardError("No recordings were given", "Run `typeguard enroll --from PATH...`")
-    _from_recordings([*sources, *(more or [])], add, name, camera, as_json)
+    if more and not sources:
+        raise TypeGuardError("Recordings were given without --from", "Run `typeguard enroll --from PATH...`")
+    if sources and drawing:
+        raise TypeGuardError("A drawing is enrolled on the pad that will check it", "Leave out --from")
+    if sources:
+        _from_recordings([*sources, *(more or [])], add, name or "desk", camera, as_json)
+        return
+    from typeguard_enrollment import wizard
+    from typeguard_enrollment.plan import Plan, Purpose
+
+    purpose = Purpose.DRAWING if drawing else Purpose.ADD if add else Purpose.ENROL
+    raise typer.Exit(wizard.main(Plan(purpose, name=name or "", camera=camera, resumed=resume)))
 
 
 def _from_recordings(sources: list[Path], add: bool, name: str, camera: str | None, as_json: bool) -> None:
     from typeguard_daemon.choices import Channel
     from typeguard_daemon.desktop.cameras import stable_name
-    from typeguard_daemon.engine.recognisers import Recognisers
     from typeguard_daemon.service.offline import Offline
-    from typeguard_daemon.service.profiles import setup_from_files
+    from typeguard_daemon.service.profiles import chosen_recognisers, setup_from_files
     from typeguard_daemon.storage.profile import SETUP_NAME, Profile
     from typeguard_daemon.storage.profile_file import ProfileFile
 
@@ -43,7 +53,7 @@ def _from_recordings(sources: list[Path], add: bool, name: str, camera: str | No
         raise TypeGuardError(f"{name[:70]!r} cannot name a set-up", "Use one line of at most 60 characters")
     paths = Paths.find()
     settings = Offline(paths).configuration.settings
-    recognisers = Recognisers(settings.scorers)
+    recognisers = chosen_recognisers(settings)[0]
     setup = setup_from_files(sources, recognisers, name, "" if camera is None else stable_name(camera))
     profile = Profile(recognisers.model, (setup,))
 

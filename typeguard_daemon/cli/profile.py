@@ -13,6 +13,7 @@ def show(as_json: Json = False) -> None:
     for setup in summary["setups"]:
         facts = [" and ".join(setup["channels"]), setup["origin"], "adapted" * setup["adapted"], setup["camera"]]
         lines.append(f"  {setup['name']}: {', '.join(filter(None, facts))}")
+    lines += ["  a drawing, for the check before a lock"] * summary["drawing"]
     report(summary, "\n".join(lines), as_json)
 
 
@@ -26,6 +27,11 @@ def remove(name: str, as_json: Json = False) -> None:
     report(ask_or_apply("profile.remove", name=name), "The set-up is removed.", as_json)
 
 
+def remove_drawing(as_json: Json = False) -> None:
+    """Erase the drawing, so that doubt locks with no check. Needs proof while armed."""
+    report(ask_or_apply("drawing.remove"), "The drawing is erased.", as_json)
+
+
 def delete(as_json: Json = False) -> None:
     """Erase the profile and its key, which turns protection off. Needs proof while armed."""
     report(ask_or_apply("profile.delete"), "The profile and its key are erased.", as_json)
@@ -36,5 +42,6 @@ def register(app: typer.Typer) -> None:
     profile.command()(show)
     profile.command()(reset)
     profile.command()(remove)
+    profile.command()(remove_drawing)
     profile.command()(delete)
     app.add_typer(profile, name="profile")

@@ -74,7 +74,7 @@ def _purge(paths: Paths) -> None:
     from typeguard_daemon.storage.profile_file import ProfileFile
 
     with only_instance(paths.instance_lock):
-        for path in (paths.events, paths.memory, paths.settings, paths.socket, paths.instance_lock):
+        for path in (paths.events, paths.memory, paths.settings, paths.socket, paths.tray_lock, paths.instance_lock):
             files.erase(path)
         try:
             ProfileFile(paths.staged_profile).erase()

@@ -8,8 +8,9 @@ import typer
 from typeguard_daemon.choices import Sensitivity
 from typeguard_daemon.cli import config
 from typeguard_daemon.cli.asking import ask_or_apply, report
-from typeguard_daemon.cli.output import Json, progress
+from typeguard_daemon.cli.output import Json
 from typeguard_daemon.engine.thresholds import FIGURES, LIMITS
+from typeguard_daemon.progress import progress
 from typeguard_daemon.storage.paths import Paths
 
 
@@ -40,14 +41,13 @@ def calibrate(
 ) -> None:
     """Count the false locks of each sensitivity on the owner's typing, and recommend one."""
     from typeguard_daemon import library
-    from typeguard_daemon.engine.recognisers import Recognisers
     from typeguard_daemon.service import calibration
     from typeguard_daemon.service.offline import Offline
-    from typeguard_daemon.service.profiles import rebuilt
+    from typeguard_daemon.service.profiles import chosen_recognisers, rebuilt
     from typeguard_daemon.storage.profile_file import ProfileFile
 
     paths = Paths.find()
-    recognisers = Recognisers(Offline(paths).configuration.settings.scorers)
+    recognisers = chosen_recognisers(Offline(paths).configuration.settings)[0]
     profile = rebuilt(ProfileFile(paths.profile).load(), recognisers)
     if recordings:
         sittings = (entry.read_all() for entry in progress(library.entries(recordings), "Replaying"))

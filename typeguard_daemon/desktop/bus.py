@@ -102,3 +102,9 @@ class Buses:
     async def close(self) -> None:
         await self.session.close()
         await self.system.close()
+
+    async def __aenter__(self) -> "Buses":
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()

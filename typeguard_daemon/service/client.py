@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from typeguard_daemon.desktop.system import require_supported
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_daemon.service.protocol import MAX_REPLY_BYTES, NotRunning, ProofNeeded, State, address
+from typeguard_daemon.service.protocol import MAX_REPLY_BYTES, NoAnswer, NotRunning, ProofNeeded, State, address
 from typeguard_daemon.storage.paths import Paths
 
 
@@ -34,7 +34,7 @@ class Client:
             self._socket.sendall(json.dumps({"request": request, **arguments}).encode() + b"\n")
             line = self._replies.readline(MAX_REPLY_BYTES)
         except TimeoutError:
-            raise TypeGuardError("TypeGuard does not answer", "Restart it with `typeguard service start`") from None
+            raise NoAnswer from None
         except ConnectionError:
             raise NotRunning from None
         if not line.endswith(b"\n"):

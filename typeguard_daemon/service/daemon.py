@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +16,7 @@ from typeguard_daemon.desktop.screen import Screen
 from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.engine.thresholds import LIMITS
 from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recognition.hands.windows import SPAN_S
 from typeguard_daemon.recordings.hands import HandFrame
 from typeguard_daemon.recordings.keys import KeyPress
 from typeguard_daemon.service import picture, policy, server, teaching
@@ -22,6 +24,7 @@ from typeguard_daemon.service.enrolment import Enrolment
 from typeguard_daemon.service.judge import Judge
 from typeguard_daemon.service.keeper import Keeper
 from typeguard_daemon.service.policy import NEVER
+from typeguard_daemon.service.profiles import chosen_recognisers
 from typeguard_daemon.service.protocol import Answer, ProofNeeded, State, seconds_until_midnight
 from typeguard_daemon.service.senses import Senses, Wanted
 from typeguard_daemon.service.settings_watch import SettingsWatch
@@ -32,6 +35,8 @@ from typeguard_daemon.storage.profile import Setup
 from typeguard_daemon.storage.settings import NO_CAMERA, Mode
 
 SURVEY_EVERY_S = 10
+TRIAL = {"mode": Mode.WATCH.value}
+TRIAL_DAYS = 2
 _VIDEO_KEYS_S = 30
 _NOT_ENROLLED = {
     Channel.KEYS: TypeGuardError("The profile has no key rhythm", "Add it with `typeguard enroll`"),
@@ -73,14 +78,18 @@ class Daemon:
 
     @property
     def recognisers(self) -> Recognisers:
-        return self.keeper.recognisers_for(self.settings.scorers)
+        return chosen_recognisers(self.settings)[0]
+
+    @property
+    def camera_released(self) -> bool:
+        return system.now() < self.camera_released_until and self.channel_problem(Channel.KEYS) is None
 
     def channel_problem(self, channel: Channel) -> TypeGuardError | None:
         if self.keeper.profile is None or channel not in self.keeper.profile.channels:
             return _NOT_ENROLLED[channel]
         if channel is Channel.KEYS:
             return self.senses.keyboard.problem
-        if self._camera_released():
+        if self.camera_released:
             return _CAMERA_RELEASED
         return _CAMERA_OFF if self._chosen_camera() == NO_CAMERA else self.senses.hands_problem
 
@@ -114,7 +123,9 @@ class Daemon:
             now = system.now()
             self.judge.set_limit(LIMITS[self.settings.sensitivity])
             if self.settings.enabled:
-                self.keeper.tend(now, self.settings.scorers, expected=self.warden.memory.enrolled)
+                self.keeper.tend(now, self.settings, expected=self.warden.memory.enrolled)
+            if self.warden.guard.paused_until > (latest := now + self.settings.max_pause_minutes * 60):
+                self.warden.feed(policy.PauseUntil(latest))  # The policy has changed, or the clock was set back.
             if self.enrolment and now > self.enrolment.ends_at:
                 self.enrolment = None
             self.warden.feed(self._facts())
@@ -131,9 +142,13 @@ class Daemon:
         self.warden.feed(policy.PauseUntil(until))
         self.judge.teacher.start_afresh()
 
+    def begin_trial(self, days: float, proven: bool) -> None:
+        self.configuration.change(TRIAL, proven)
+        self.warden.remember(trial_until=time.time() + days * 86400, would_have_locked=0)
+
     def arm(self) -> None:
         if self.settings.mode is Mode.WATCH:
-            self.configuration.change({"mode": Mode.PROTECT.value}, by_root=False)
+            self.configuration.change({"mode": Mode.PROTECT.value}, proven=False)
         self.warden.remember(trial_until=None)
         self.warden.feed(policy.PauseUntil(NEVER))
 
@@ -164,6 +179,7 @@ class Daemon:
             enrolling=self.enrolment is not None,
             has_locker=bool(self.screen.lockers),
             password_proves=self.settings.unlock_needs_password and not self.as_root,
+            has_drawing=self.settings.drawing_check and bool(self.judge.drawing),
             blind=blindness.cause if blindness else None,
             excused=self.keeper.waiting or (keys_enrolled and isinstance(self.senses.keyboard.problem, KeysHidden)),
             in_use=self.senses.in_use(system.now()),
@@ -174,9 +190,6 @@ class Daemon:
         held_by_policy = self.configuration.current.source("camera") == "policy"
         return self.settings.camera if held_by_policy else self.camera_override or self.settings.camera
 
-    def _camera_released(self) -> bool:
-        return system.now() < self.camera_released_until and self.channel_problem(Channel.KEYS) is None
-
     def _wanted(self) -> Wanted | None:
         evdev, profile = self.settings.evdev, self.keeper.profile
         if self.enrolment and self.state is not State.LOCKED:
@@ -184,9 +197,10 @@ class Daemon:
         if not self.judging:
             return None
         chosen = self._chosen_camera()
-        if profile is None or Channel.HANDS not in profile.channels or chosen == NO_CAMERA or self._camera_released():
+        if profile is None or Channel.HANDS not in profile.channels or chosen == NO_CAMERA or self.camera_released:
             return Wanted(evdev)
-        return Wanted(evdev, (chosen,) if chosen else tuple(s.camera for s in reversed(profile.setups) if s.camera))
+        cameras = (chosen,) if chosen else tuple(s.camera for s in reversed(profile.setups) if s.camera)
+        return Wanted(evdev, cameras, hands_alone=Channel.KEYS not in profile.channels)
 
     def _has_camera_moved(self) -> bool:
         scene, setups = self.senses.camera.picture.scene, self.keeper.profile.setups if self.keeper.profile else ()
@@ -204,6 +218,10 @@ class Daemon:
             )
             excuse_hands = self.camera_moved and keys_live and self.channel_problem(Channel.KEYS) is None
             judgement = self.judge.judge(given, keys_live, excuse_hands, in_trial=state is State.WATCHING)
+            if isinstance(given, KeyPress):
+                self.warden.notice_typing(given.down_s)
+            elif judgement and not keys_live:
+                self.warden.notice_typing(judgement.t - SPAN_S)
             if judgement and judgement.lock:
                 self.warden.feed(policy.Suspected(judgement.channel))
 

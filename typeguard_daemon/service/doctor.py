@@ -99,10 +99,9 @@ class Doctor:
         return f"Set-ups: {len(self._profile.setups)}; channels: {', '.join(sorted(self._profile.channels))}"
 
     async def _locker(self) -> str:
-        buses = Buses.new()
-        screen = Screen(buses)
-        await screen.survey(self._configuration.settings.lock_command)
-        await buses.close()
+        async with Buses.new() as buses:
+            screen = Screen(buses)
+            await screen.survey(self._configuration.settings.lock_command)
         if not screen.lockers:
             raise NO_LOCKER
         names = ", ".join(locker.name for locker in screen.lockers)
@@ -120,15 +119,12 @@ class Doctor:
         return f"Keys can be heard on {system.display()}"
 
     async def _idle(self) -> str:
-        buses = Buses.new()
-        monitor = IdleMonitor(buses.session)
-        try:
+        async with Buses.new() as buses:
+            monitor = IdleMonitor(buses.session)
             for _ in range(5):  # A Wayland compositor answers between calls.
                 if await monitor.active() is not None:
                     return "The desktop tells when it is in use"
                 await asyncio.sleep(0.1)
-        finally:
-            await buses.close()
         raise Shortcoming("The desktop does not tell when it is in use", "Let keys be heard, or the camera stays open")
 
     def _camera(self) -> str:

@@ -1,7 +1,7 @@
 """One client's enrolment: what is recorded, how far it has come, and the try-out. It lives in memory only."""
 
 import base64
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,7 @@ class Take:
     presses: list[KeyPress] = field(default_factory=list)
     frames: list[HandFrame] = field(default_factory=list)
     hands_s: float = 0.0
+    exported: bool = False
 
 
 def _recordings(takes: list[Take]) -> list[Hands | Keys]:
@@ -59,7 +60,7 @@ class Enrolment:
     def choose_camera(self, name: str | None) -> None:
         if name != self.camera:  # Hands from another view would spoil the set-up.
             self.camera, self.setup, self._take, self._scene = name, None, None, None
-            self._takes = [Take(take.prompted, take.presses) for take in self._takes]
+            self._takes = [replace(take, frames=[], hands_s=0.0) for take in self._takes]
 
     def begin_take(self, prompted: bool) -> None:
         self._take, self._trial = Take(prompted), None
@@ -131,12 +132,14 @@ class Enrolment:
         self._trial = Engine(recognisers, [setup.templates], limit)
 
     def export(self, folder: Path) -> list[str]:
-        """Saves each prompted sentence, numbered after any that the folder already holds."""
+        """Saves each prompted sentence that is not saved yet, under a number that is free in the folder."""
         make_private_folder(folder)
         taken = {path.name.partition(".")[0] for path in folder.iterdir()}
         stems = (stem for number in range(1, 10**6) if (stem := f"sentence-{number:03}") not in taken)
         names = []
-        for take, stem in zip((take for take in self._takes if take.prompted), stems, strict=False):
+        for take, stem in zip(
+            (take for take in self._takes if take.prompted and not take.exported), stems, strict=False
+        ):
             for recording in _recordings([take]):
                 if isinstance(recording, Keys):
                     names.append(f"{stem}.keys.csv")
@@ -144,6 +147,7 @@ class Enrolment:
                 else:
                     names.append(f"{stem}.hands.npz")
                     write_hands(folder / names[-1], recording)
+            take.exported = True
         return names
 
 

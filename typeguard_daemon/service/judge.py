@@ -6,6 +6,7 @@ from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.recognition.interface import Evidence, Template
 from typeguard_daemon.recordings.hands import HandFrame
 from typeguard_daemon.recordings.keys import KeyPress
+from typeguard_daemon.recordings.strokes import Strokes
 from typeguard_daemon.service import teaching
 from typeguard_daemon.service.policy import NEVER
 from typeguard_daemon.storage.profile import Profile
@@ -25,6 +26,10 @@ class Judge:
         self._recognisers: Recognisers | None = None
         self._outdated = False
         self._doubted: list[Evidence] = []
+
+    @property
+    def drawing(self) -> tuple[Strokes, ...]:
+        return self._profile.drawing if self._profile else ()
 
     def use(self, profile: Profile | None, recognisers: Recognisers | None) -> None:
         before, self._profile, self._recognisers = self._profile, profile, recognisers

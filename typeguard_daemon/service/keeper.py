@@ -2,24 +2,24 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import cache
 from typing import TypeVar
 
-from typeguard_daemon.choices import Scorers
 from typeguard_daemon.desktop import system
 from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_daemon.service.profiles import open_profile
+from typeguard_daemon.service.profiles import chosen_recognisers, open_profile
 from typeguard_daemon.storage import files
 from typeguard_daemon.storage.background import in_background
 from typeguard_daemon.storage.paths import Paths
-from typeguard_daemon.storage.profile import Profile, Setup
+from typeguard_daemon.storage.profile import Profile
 from typeguard_daemon.storage.profile_file import NoProfile, ProfileFile
-from typeguard_daemon.storage.vault import KeyringUnavailable
+from typeguard_daemon.storage.settings import Settings
+from typeguard_daemon.storage.vault import KeyringLocked, KeyringUnavailable
 
 T = TypeVar("T")
 
 FIRST_RETRY_S, LAST_RETRY_S = 1.0, 60.0
+ABSENT_KEYRING_RETRY_S = 4.0
 OPENING = TypeGuardError("The profile is being opened", "If the keyring asks for its password, give it")
 MISSING = TypeGuardError(
     "The profile has vanished", "Run `typeguard enroll`, or `typeguard profile delete` to go without"
@@ -33,12 +33,12 @@ async def off_loop(work: Callable[[], T]) -> T:
 class Keeper:
     def __init__(self, paths: Paths, on_change: Callable[[], None]) -> None:
         self.file = ProfileFile(paths.profile)
-        self.recognisers_for = cache(Recognisers)
         self.profile: Profile | None = None
         self.problem: TypeGuardError | None = None
         self.recognisers: Recognisers | None = None
         """The ones that `profile` was made for."""
-        self._scorers: Scorers | None = None
+        self.weights_problem: TypeGuardError | None = None
+        self._opened_for: Settings | None = None
         self._on_change = on_change
         self._turn = asyncio.Lock()
         self._stamp: files.Stamp = None
@@ -55,8 +55,10 @@ class Keeper:
     def tampered(self) -> bool:
         return self.profile is not None and not self._turn.locked() and files.stamp(self.file.path) != self._stamp
 
-    def tend(self, now: float, scorers: Scorers, expected: bool) -> None:
-        if (self.profile and scorers is self._scorers) or (self._opening and not self._opening.done()):
+    def tend(self, now: float, settings: Settings, expected: bool) -> None:
+        before = self._opened_for
+        same_model = before and (before.scorers, before.weights) == (settings.scorers, settings.weights)
+        if (self.profile and same_model) or (self._opening and not self._opening.done()):
             return
         stamp = files.stamp(self.file.path)
         if stamp is None:
@@ -64,19 +66,19 @@ class Keeper:
         elif stamp != self._stamp or now >= self._retry_at:
             self.problem = None if self.profile else self.problem if stamp == self._stamp else OPENING
             self._stamp = stamp
-            self._opening = asyncio.create_task(self._open(scorers))
+            self._opening = asyncio.create_task(self._open(settings))
 
-    async def enrol(self, model: str, setup: Setup, add: bool, scorers: Scorers) -> None:
+    async def enrol(self, new: Profile, add: bool, settings: Settings) -> None:
         async with self._turn:
-            if (await off_loop(lambda: self.recognisers_for(scorers))).model != model:
+            if await off_loop(lambda: chosen_recognisers(settings)[0].model) != new.model:
                 raise TypeGuardError("The daemon runs another model than this enrolment", "Restart it, and enrol again")
-            profile = self.require().adding(setup) if add and self.file.path.exists() else Profile(model, (setup,))
-            self._hold(await off_loop(lambda: self._saved(profile)), scorers)
+            profile = self.require().adding(new.setups[0]) if add and self.file.path.exists() else new
+            self._hold(await off_loop(lambda: self._saved(profile)), settings)
 
     async def edit(self, edit: Callable[[Profile], Profile]) -> None:
         """Saves first: a profile that could not be saved is not used."""
         async with self._turn:
-            self._hold(await off_loop(lambda: self._saved(edit(self.require()))), self._scorers)
+            self._hold(await off_loop(lambda: self._saved(edit(self.require()))))
 
     async def restore_file(self) -> None:
         async with self._turn:
@@ -108,20 +110,23 @@ class Keeper:
         (self.file.save if unchanged else self.file.replace)(profile)
         return profile
 
-    def _hold(self, profile: Profile, scorers: Scorers | None) -> None:
-        self._scorers, self.recognisers = scorers, self.recognisers_for(scorers)
+    def _hold(self, profile: Profile, settings: Settings | None = None) -> None:
+        if settings:
+            self._opened_for, (self.recognisers, self.weights_problem) = settings, chosen_recognisers(settings)
         self.profile, self.problem, self._stamp = profile, None, files.stamp(self.file.path)
         self._retry_s, self._retry_at = FIRST_RETRY_S, 0.0
         self._on_change()
 
-    async def _open(self, scorers: Scorers) -> None:
+    async def _open(self, settings: Settings) -> None:
         async with self._turn:
             try:
-                profile = await off_loop(lambda: open_profile(self.file, self.recognisers_for(scorers)))
+                profile = await off_loop(lambda: open_profile(self.file, chosen_recognisers(settings)[0]))
             except (TypeGuardError, OSError) as error:
                 unreadable = TypeGuardError(f"The profile cannot be read ({error})", "Check its permissions")
                 self.problem = error if isinstance(error, TypeGuardError) else unreadable
                 self._retry_at = system.now() + self._retry_s
-                self._retry_s = min(self._retry_s * 2, LAST_RETRY_S)
+                # Each try at a locked keyring raises its prompt again, while an absent one costs nothing to ask for.
+                absent = isinstance(error, KeyringUnavailable) and not isinstance(error, KeyringLocked)
+                self._retry_s = min(self._retry_s * 2, ABSENT_KEYRING_RETRY_S if absent else LAST_RETRY_S)
             else:
-                self._hold(profile, scorers)
+                self._hold(profile, settings)

@@ -16,6 +16,7 @@ from typeguard_daemon.service.daemon import Daemon
 from typeguard_daemon.service.protocol import State, only_instance
 from typeguard_daemon.service.server import Server
 from typeguard_daemon.service.status import status
+from typeguard_daemon.service.teaching import SHAKEN
 from typeguard_daemon.storage.paths import Paths
 
 RESTART_ME = 5
@@ -83,14 +84,14 @@ class Lifecycle:
         self._warden.record("start", f"TypeGuard {self._version} started")
         await self._daemon.look_at_screen()
         self._warden.resume_lock()
-        if was_killed and not self._daemon.as_root:
+        if was_killed:
             self._warden.feed(policy.Fault("TypeGuard was killed or crashed"))
 
     async def _tick(self) -> None:
         watchdog.alive()
         await self._daemon.refresh()
-        armed, now = self._warden.guard.armed, system.now()
-        self._warden.remember(armed_in=self._login if armed else None, settings_guarded=armed)
+        guarded, now = self._warden.guard.armed and self._warden.guard.facts.password_proves, system.now()
+        self._warden.remember(armed_in=self._login if guarded else None, settings_guarded=guarded)
         if self._daemon.state is not self._state:
             self._state = self._daemon.state
             self._warden.record(self._state, status(self._daemon)["reason"])
@@ -105,13 +106,18 @@ class Lifecycle:
             self._chores_at = now + CHORES_EVERY_S
             with suppress(OSError, TypeGuardError):
                 self._warden.audit.prune()
-            if watchdog.supervised() and self._upgraded():
+            if watchdog.supervised() and self._trusted() and self._upgraded():
                 self._ending.set()
 
     async def _offer_to_arm(self) -> None:
         text = f"Locks it would have made: {self._warden.memory.would_have_locked}. `typeguard arm` starts protection."
         if await self._warden.notifier.ask("The TypeGuard trial is over", text, {"arm": "Protect now"}):
             self._daemon.arm()
+
+    def _trusted(self) -> bool:
+        """A restart restores trust, so one that comes while the typist is in doubt counts as a stop."""
+        engine = self._daemon.judge.engine
+        return engine is None or engine.confidence >= SHAKEN
 
     def _upgraded(self) -> bool:
         return _installed_version() not in {self._version, None}
@@ -123,11 +129,12 @@ class Lifecycle:
     async def _end(self) -> int:
         warden, buses = self._warden, self._daemon.buses
         await self._daemon.refresh()
+        warden.feed(policy.CheckEnded("was cut short"))
         code = os.EX_OK
         if await login.is_ending(buses, self._login):
             warden.record("stop", "The login is ending")
             warden.remember(armed_in=None)
-        elif not self._approved and (self._upgraded() or await login.is_restarting(buses)):
+        elif not self._approved and (self._upgraded() or (self._trusted() and await login.is_restarting(buses))):
             warden.record("stop", "TypeGuard is restarting")
             warden.remember(armed_in=None)
             code = RESTART_ME

@@ -1,8 +1,9 @@
-"""The requests that also make sense with no daemon, answered from the files. Nothing is armed, so none needs proof."""
+"""The requests that also make sense with no daemon, answered from the files. None can ask for proof."""
 
 import asyncio
 from typing import TYPE_CHECKING, Any
 
+from typeguard_daemon.desktop import login
 from typeguard_daemon.desktop.bus import Buses
 from typeguard_daemon.desktop.screen import UNCONFIRMED, Screen
 from typeguard_daemon.storage.configuration import Configuration
@@ -25,13 +26,10 @@ class Offline:
 
     def lock(self) -> None:
         async def lock() -> str | None:
-            buses = Buses.new()
-            screen = Screen(buses)
-            try:
+            async with Buses.new() as buses:
+                screen = Screen(buses)
                 await screen.survey(self.configuration.settings.lock_command)
                 return await screen.lock()
-            finally:
-                await buses.close()
 
         if asyncio.run(lock()) is None:
             raise UNCONFIRMED
@@ -44,7 +42,7 @@ class Offline:
         self.configuration.refuse_below_policy(changes)
         write_values(self._paths.settings, changes)
         self.configuration = self.configuration.changed(changes)
-        self._remember(settings=Configuration(self._memory.settings).changed(changes).user)
+        self._approve(settings=Configuration(self._memory.settings).changed(changes).user)
         return self.settings_list()
 
     def arm(self) -> None:
@@ -63,27 +61,39 @@ class Offline:
         file = self._file()
         file.replace(file.load().without(name))
 
+    def drawing_remove(self) -> None:
+        file = self._file()
+        file.replace(file.load().with_drawing(()))
+
     def profile_adopt(self, profile: "Profile", add: bool) -> None:
-        from typeguard_daemon.engine.recognisers import Recognisers
-        from typeguard_daemon.service.profiles import open_profile
+        from typeguard_daemon.service.profiles import chosen_recognisers, open_profile
 
         file = self._file()
         if add and file.path.exists():
-            profile = open_profile(file, Recognisers(self.configuration.settings.scorers)).adding(profile.setups[0])
+            profile = open_profile(file, chosen_recognisers(self.configuration.settings)[0]).adding(profile.setups[0])
         file.replace(profile)
-        self._remember(armed_in=None)
         self.arm()
 
     def profile_delete(self) -> None:
         try:
             self._file().erase()
         finally:
-            self._remember(enrolled=False, armed_in=None, settings_guarded=False)
+            self._approve(enrolled=False, settings_guarded=False)
 
     def _file(self) -> "ProfileFile":
         from typeguard_daemon.storage.profile_file import ProfileFile
 
         return ProfileFile(self._paths.profile)
+
+    def _approve(self, **changes: Any) -> None:
+        """Tells the next daemon that a change was meant, unless the last one was killed to make way for it."""
+
+        async def this_login() -> str:
+            async with Buses.new() as buses:
+                return await login.identity(buses)
+
+        if self._memory.armed_in is None or self._memory.armed_in != asyncio.run(this_login()):
+            self._remember(**changes)
 
     def _remember(self, **changes: Any) -> None:
         if self._paths.memory.exists():

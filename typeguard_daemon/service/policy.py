@@ -10,6 +10,7 @@ PROOF_S = 60.0
 FAULT_LOCK_EVERY_S = 3600.0
 BLIND_FOR_S = 10.0
 """How long every channel may be down during use, so that a device can be reopened before it counts as a fault."""
+CHECKS_AN_HOUR = 3
 NEVER = float("-inf")
 
 
@@ -23,6 +24,8 @@ class Facts:
     enrolling: bool = False
     has_locker: bool = False
     password_proves: bool = True
+    has_drawing: bool = False
+    """The owner has enrolled one, and the settings allow the check."""
     blind: str | None = None
     """Why no channel can judge."""
     excused: bool = False
@@ -46,7 +49,8 @@ class Weakening:
     """A request that needs proof. `change` completes "a request to ..."."""
 
     change: str
-    by_root: bool = False
+    proven: bool = False
+    """It comes from root, or is part of a request that was just granted."""
 
 
 @dataclass(frozen=True)
@@ -65,13 +69,20 @@ class LockNotRecorded:
 
 
 @dataclass(frozen=True)
+class CheckEnded:
+    """`failure` completes "the drawing check ...", and is None for a pass."""
+
+    failure: str | None
+
+
+@dataclass(frozen=True)
 class PauseUntil:
     """Follows a granted request. NEVER resumes."""
 
     t: float
 
 
-Event = Facts | Suspected | Fault | Weakening | LockAsked | LockEnded | LockNotRecorded | PauseUntil
+Event = Facts | Suspected | Fault | Weakening | LockAsked | LockEnded | LockNotRecorded | CheckEnded | PauseUntil
 
 
 @dataclass(frozen=True)
@@ -82,6 +93,13 @@ class Lock:
     """typist, fault, request or asked."""
     cause: str
     channel: Channel | None = None
+
+
+@dataclass(frozen=True)
+class ShowCheck:
+    """Ask for the owner's drawing for as long as `Guard.check` is set, and report back with CheckEnded."""
+
+    instead_of: Lock
 
 
 @dataclass(frozen=True)
@@ -111,7 +129,7 @@ class Grant:
     pass
 
 
-Action = Lock | Explain | Warn | WouldLock | RestoreTrust | Grant
+Action = Lock | ShowCheck | Explain | Warn | WouldLock | RestoreTrust | Grant
 
 
 @dataclass(frozen=True)
@@ -120,6 +138,9 @@ class Guard:
     lock: Lock | None = None
     """TypeGuard's own lock, from the call until the unlock."""
     locking: bool = False
+    check: Lock | None = None
+    """The lock that a drawing check is holding back."""
+    checked_at: tuple[float, ...] = ()
     lock_failed: bool = False
     was_locked: bool = False
     proof_until: float = NEVER
@@ -173,13 +194,13 @@ def step(guard: Guard, event: Event, now: float) -> Step:
         case Facts():
             guard, actions = _see_screen(replace(guard, facts=event), now)
             guard, more = _see_channels(guard, now)
-            return guard, actions + more
+            return (guard if guard.on_duty(now) else replace(guard, check=None)), actions + more
         case Suspected(channel):
             return _suspect(guard, channel, now)
         case Fault(cause):
             return _fault(guard, cause, now)
-        case Weakening(change, by_root):
-            if by_root or not guard.needs_proof(now):
+        case Weakening(change, proven):
+            if proven or not guard.needs_proof(now):
                 return guard, [Grant()]
             # The request is forgotten here, so no later unlock can apply it.
             return _lock(guard, Lock("request", f"Someone asked to {change}"))
@@ -195,6 +216,8 @@ def step(guard: Guard, event: Event, now: float) -> Step:
             return failed, [RestoreTrust(), Warn(f"{cause} of the screen was confirmed")]
         case LockNotRecorded():
             return replace(guard, lock=None, locking=False), [Warn(guard.lock.cause)] if guard.lock else []
+        case CheckEnded(failure):
+            return _end_check(guard, failure, now)
         case PauseUntil(t):
             return replace(guard, paused_until=t), []
 
@@ -202,7 +225,7 @@ def step(guard: Guard, event: Event, now: float) -> Step:
 def _lock(guard: Guard, lock: Lock) -> Step:
     if not guard.screen_open:
         return guard, []
-    return replace(guard, lock=lock, locking=True, proof_until=NEVER), [lock]
+    return replace(guard, lock=lock, locking=True, check=None, proof_until=NEVER), [lock]
 
 
 def _suspect(guard: Guard, channel: Channel, now: float) -> Step:
@@ -210,7 +233,22 @@ def _suspect(guard: Guard, channel: Channel, now: float) -> Step:
         return guard, [WouldLock(channel), RestoreTrust()]
     if not guard.on_duty(now) or now < guard.quiet_until:
         return guard, [RestoreTrust()]
-    return _lock(guard, Lock("typist", f"The typist's {channel} did not match the owner's", channel))
+    if guard.check:
+        return guard, []
+    lock = Lock("typist", f"The typist's {channel} did not match the owner's", channel)
+    recent = tuple(t for t in guard.checked_at if now - t < 3600)
+    if guard.facts.has_drawing and len(recent) < CHECKS_AN_HOUR:
+        return replace(guard, check=lock, checked_at=(*recent, now)), [ShowCheck(lock)]
+    return _lock(guard, lock)
+
+
+def _end_check(guard: Guard, failure: str | None, now: float) -> Step:
+    lock, guard = guard.check, replace(guard, check=None)
+    if lock is None or not guard.on_duty(now):
+        return guard, []
+    if failure is None:  # A drawing can be watched and copied, so it earns trust but no proof minute.
+        return guard, [RestoreTrust()]
+    return _lock(guard, replace(lock, cause=f"{lock.cause}, and the drawing check {failure}"))
 
 
 def _may_lock_for_fault(guard: Guard, now: float) -> bool:
@@ -231,7 +269,7 @@ def _see_screen(guard: Guard, now: float) -> Step:
         if guard.locking:
             return opened, []
         guard, actions = _fault(replace(opened, lock=None, was_locked=False), "The screen locker crashed", now)
-        return replace(guard, quiet_until=now + PROOF_S), [RestoreTrust(), *actions]
+        return replace(guard, check=None, quiet_until=now + PROOF_S), [RestoreTrust(), *actions]
     if screen is ScreenState.LOCKED:
         return replace(guard, was_locked=True, proof_until=NEVER), []
     # Coming back from another session is no unlock, unless the screen was locked meanwhile.

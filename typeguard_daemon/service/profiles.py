@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 from typeguard_daemon import library
 from typeguard_daemon.arrays import Array
+from typeguard_daemon.choices import Scorers
 from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recordings.hands import Hands
@@ -16,8 +18,25 @@ from typeguard_daemon.sensing.video import Video
 from typeguard_daemon.service.picture import scene_of
 from typeguard_daemon.storage.profile import Profile, Setup
 from typeguard_daemon.storage.profile_file import ProfileFile
+from typeguard_daemon.storage.settings import Settings
 
 _SCENE_FRAMES, _SCENE_STEP = 135, 15
+
+
+def chosen_recognisers(settings: Settings) -> tuple[Recognisers, TypeGuardError | None]:
+    """Slow at first. Weights that do not load give way to the shipped ones, with the problem, so protection goes on."""
+    return _loaded(settings.scorers, settings.weights)
+
+
+@lru_cache(maxsize=1)
+def _loaded(scorers: Scorers, weights: str) -> tuple[Recognisers, TypeGuardError | None]:
+    if not weights:
+        return Recognisers(scorers), None
+    with suppress(Exception):  # onnxruntime's errors share no other base.
+        if (own := Recognisers(scorers, Path(weights))).model:
+            return own, None
+    remedy = "Name a folder that `typeguard train` wrote, or run `typeguard config reset weights`"
+    return Recognisers(scorers), TypeGuardError(f"The weights in {weights} cannot be loaded", remedy)
 
 
 def setup_from_files(paths: Sequence[Path], recognisers: Recognisers, name: str, camera: str) -> Setup:

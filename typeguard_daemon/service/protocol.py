@@ -16,6 +16,7 @@ MAX_REQUEST_BYTES = 64 * 2**10
 MAX_REPLY_BYTES = 8 * 2**20
 MAX_CLIENTS = 32
 MAX_REQUESTS_PER_S = 200
+MAX_DRAWING_POINTS, MAX_DRAWING_STROKES = 2000, 40
 _HANDOVER_S = 3
 
 
@@ -51,6 +52,13 @@ class NotRunning(TypeGuardError):
     def __init__(self) -> None:
         remedy = "Start it with `typeguard service install`, or `typeguard run`"
         super().__init__("TypeGuard is not running", remedy)
+
+
+class NoAnswer(TypeGuardError):
+    """The connection is of no more use, since the late reply may yet come."""
+
+    def __init__(self) -> None:
+        super().__init__("TypeGuard does not answer", "Restart it with `typeguard service start`")
 
 
 class ProofNeeded(TypeGuardError):

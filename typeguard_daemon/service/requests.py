@@ -1,6 +1,6 @@
 """Each request that the socket answers. A method `profile_show` answers the request `profile.show`."""
 
-import time
+import asyncio
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -13,18 +13,20 @@ from typeguard_daemon.desktop import cameras, system
 from typeguard_daemon.desktop.screen import UNCONFIRMED
 from typeguard_daemon.engine.thresholds import LIMITS
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_daemon.service import enrolment, policy, status
-from typeguard_daemon.service.daemon import Daemon
+from typeguard_daemon.recordings.strokes import Strokes
+from typeguard_daemon.service import drawing, enrolment, policy, status
+from typeguard_daemon.service.daemon import TRIAL, TRIAL_DAYS, Daemon
 from typeguard_daemon.service.keeper import off_loop
 from typeguard_daemon.service.protocol import Answer
 from typeguard_daemon.service.server import Caller, Reply
 from typeguard_daemon.storage.profile import SETUP_NAME, Profile, Setup
 from typeguard_daemon.storage.profile_file import ProfileFile
-from typeguard_daemon.storage.settings import Mode, checked_changes
+from typeguard_daemon.storage.settings import checked_changes
 
 Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 SetupName = Annotated[str, Field(pattern=SETUP_NAME)]
-_READ_ONLY = {"status", "events", "cameras", "profile_show", "enrol_preview", "enrol_progress"}
+_READ_ONLY = {"status", "events", "cameras", "profile_show", "enrol_preview", "enrol_progress", "drawing_add"}
+_PREVIEW_WAIT_S = 0.1
 _SEE_DOCS = "See docs/socket.md"
 
 
@@ -86,9 +88,8 @@ class Requests:
         await self._daemon.answer(choice, self._caller.root)
 
     @validate_call
-    async def trial(self, days: Annotated[Seconds, Field(le=365)] = 2) -> None:
-        self._daemon.configuration.change({"mode": Mode.WATCH.value}, self._caller.root)
-        self._daemon.warden.remember(trial_until=time.time() + days * 86400, would_have_locked=0)
+    async def trial(self, days: Annotated[Seconds, Field(le=365)] = TRIAL_DAYS) -> None:
+        self._daemon.begin_trial(days, proven=self._caller.root)
 
     @validate_call
     async def arm(self) -> None:
@@ -146,8 +147,31 @@ class Requests:
         staged = await off_loop(ProfileFile(self._daemon.paths.staged_profile).load)
         if staged.enrolment != enrolment:
             raise TypeGuardError("Another enrolment has replaced this one", "Enrol again")
-        await self._commit(staged.model, staged.setups[0], add)
+        await self._commit(staged, add)
         self._daemon.arm()
+
+    @validate_call
+    async def drawing_add(self, strokes: drawing.Sent) -> Reply:
+        examples = self._caller.drawn
+        examples[:] = [*examples, drawing.received(strokes)][-drawing.MOST_EXAMPLES :]
+        return await off_loop(lambda: drawing.progress(examples))
+
+    @validate_call
+    async def drawing_clear(self) -> Reply:
+        self._caller.drawn.clear()
+        return await off_loop(lambda: drawing.progress([]))
+
+    @validate_call
+    async def drawing_commit(self) -> None:
+        await self._set_drawing(drawing.enough(self._caller.drawn), "enrol a drawing")
+
+    @validate_call
+    async def drawing_remove(self) -> None:
+        await self._set_drawing((), "remove the drawing")
+
+    @validate_call
+    async def autostart_waive(self) -> None:
+        self._authorise("stop starting TypeGuard at login")
 
     @validate_call
     async def enrol_start(self) -> Reply:
@@ -164,8 +188,11 @@ class Requests:
         self._session.choose_camera(None if name is None else cameras.stable_name(name))
 
     @validate_call
-    async def enrol_preview(self) -> Reply:
-        frame = enrolment.preview(self._daemon.senses.camera) if self._session.camera else None
+    async def enrol_preview(self, after: float | None = None) -> Reply:
+        camera, deadline = self._daemon.senses.camera, system.now() + _PREVIEW_WAIT_S
+        while (latest := camera.latest) and latest[1].t == after and system.now() < deadline:
+            await asyncio.sleep(0.004)
+        frame = enrolment.preview(camera) if self._session.camera else None
         return status.camera_detail(self._daemon) | {"frame": frame}
 
     @validate_call
@@ -206,10 +233,16 @@ class Requests:
             raise TypeGuardError(f"Cannot write to {folder} ({error.strerror})", "Choose another folder") from error
 
     @validate_call
-    async def enrol_commit(self, name: SetupName = "desk", add: bool = False) -> None:
+    async def enrol_commit(self, name: SetupName = "desk", add: bool = False, trial: bool | None = None) -> None:
         setup = replace(await self._fitted(), name=name)
-        await self._commit(self._daemon.recognisers.model, setup, add)
+        if trial:
+            self._daemon.configuration.current.refuse_below_policy(TRIAL)
+        await self._commit(Profile(self._daemon.recognisers.model, (setup,)), add)
         self._daemon.enrolment = None
+        if trial:
+            self._daemon.begin_trial(TRIAL_DAYS, proven=True)
+        elif trial is False:
+            self._daemon.arm()
 
     @validate_call
     async def enrol_cancel(self) -> None:
@@ -227,10 +260,15 @@ class Requests:
         session.setup = session.setup or await off_loop(lambda: session.fit(self._daemon.recognisers))
         return session.setup
 
-    async def _commit(self, model: str, setup: Setup, add: bool) -> None:
+    async def _commit(self, new: Profile, add: bool) -> None:
         self._authorise("add a set-up to the profile" if add else "enrol a new profile")
-        await self._daemon.keeper.enrol(model, setup, add, self._daemon.settings.scorers)
+        await self._daemon.keeper.enrol(new, add, self._daemon.settings)
         self._daemon.warden.record("profile", "A set-up was added" if add else "A new profile was enrolled")
+
+    async def _set_drawing(self, examples: tuple[Strokes, ...], change: str) -> None:
+        if self._daemon.keeper.require().drawing or examples:
+            self._authorise(change)
+            await self._daemon.keeper.edit(lambda profile: profile.with_drawing(examples))
 
     def _authorise(self, change: str) -> None:
         self._daemon.warden.authorise(change, self._caller.root)

@@ -32,6 +32,7 @@ class Wanted:
     evdev: bool = False
     cameras: tuple[str, ...] = ()
     preview: bool = False
+    hands_alone: bool = False
 
 
 def hands_in(frame: HandFrame) -> int:
@@ -91,7 +92,7 @@ class Senses:
             self._on_input(press)
 
     def close(self) -> None:
-        self._wanted, self._presses = None, Presses()
+        self._wanted, self._presses, self.key_at = None, Presses(), NEVER
         self.keyboard.close()
         self.camera.want(None)
 
@@ -111,7 +112,9 @@ class Senses:
             return
         # With no way to tell typing from stillness the camera stays open, and a video stands for a person typing.
         always = self._wanted.preview or self.from_video or not (self.keyboard.live or self._idle_known)
-        typed_at = self.key_at if self.keyboard.live else self._input_at
+        # A problem that would count as a fault is looked at again on any input, since it may be long gone.
+        any_input = not self.keyboard.live or (self._wanted.hands_alone and self.camera.problem)
+        typed_at = max(self.key_at, self._input_at if any_input else NEVER)
         self.camera.loop_video = self._wanted.preview
         self.camera.want(self.camera_name if always or now - typed_at < CAMERA_IDLE_S else None)
 

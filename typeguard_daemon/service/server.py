@@ -9,11 +9,12 @@ import struct
 import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recordings.strokes import Strokes
 from typeguard_daemon.service import protocol
 from typeguard_daemon.storage.files import make_private_folder
 
@@ -27,6 +28,8 @@ class Caller:
     """One connection."""
 
     root: bool
+    drawn: list[Strokes] = field(default_factory=list)
+    """Examples of a drawing that it has yet to commit."""
 
 
 def _peer_uid(link: Any) -> int:

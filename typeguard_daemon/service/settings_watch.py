@@ -39,22 +39,22 @@ class SettingsWatch:
                 self._warden.warn(problem.cause, problem.remedy)
         self.current = replace(self.current, policy=written.policy, problems=written.problems)
         try:
-            self._authorise(written, by_root=False)
+            self._authorise(written, proven=False)
         except ProofNeeded:
             written = self._take_back(written)
         self._adopt(written)
 
-    def change(self, changes: Mapping[str, Any], by_root: bool) -> None:
-        """`changes` are checked values, or None for the default."""
+    def change(self, changes: Mapping[str, Any], proven: bool) -> None:
+        """`changes` are checked values, or None for the default. `proven` is for root, or a proof already given."""
         self.current.refuse_below_policy(changes)
         wanted = self.current.changed(changes)
-        self._authorise(wanted, by_root)
+        self._authorise(wanted, proven)
         write_values(self._paths.settings, changes)
         self._adopt(wanted)
 
-    def _authorise(self, wanted: Configuration, by_root: bool) -> None:
+    def _authorise(self, wanted: Configuration, proven: bool) -> None:
         if looser := self.current.loosened_in(wanted):
-            self._warden.authorise(" and ".join(describe(*setting) for setting in looser.items()), by_root)
+            self._warden.authorise(" and ".join(describe(*setting) for setting in looser.items()), proven)
 
     def _take_back(self, written: Configuration) -> Configuration:
         """Left in the file, a refused value would be applied by the owner's next proof."""

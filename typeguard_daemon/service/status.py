@@ -64,6 +64,7 @@ def camera_detail(daemon: Daemon) -> dict[str, Any]:
     return {
         "camera": daemon.senses.camera_name,
         "open": camera.open,
+        "released": daemon.camera_released,
         "fps": round(camera.fps, 1),
         "dropped": camera.dropped,
         "light": round(camera.picture.light, 2),
@@ -86,6 +87,7 @@ def status(daemon: Daemon) -> dict[str, Any]:
     reason, remedy = _why(daemon, live)
     details = {Channel.HANDS: camera_detail(daemon), Channel.KEYS: keys_detail(daemon)}
     others = [*daemon.configuration.current.problems, warden.storage_problem, daemon.keeper.problem]
+    others.append(daemon.keeper.weights_problem)
     trial = {"until": warden.memory.trial_until, "would_have_locked": warden.memory.would_have_locked}
     return {
         "running": True,
@@ -111,6 +113,7 @@ def status(daemon: Daemon) -> dict[str, Any]:
             "seconds_left": round(max(0, guard.proof_until - now)),
             "off_because": _why_no_proof(daemon),
         },
+        "checking": guard.check is not None,
         "paused_until": round(system.to_wall(guard.paused_until)) if guard.paused_until > now else None,
         "trial": trial if guard.facts.trial else None,
         "offer": warden.offer and {"kind": warden.offer.kind, "cause": warden.offer.cause, "answers": ANSWER_LABELS},

@@ -10,7 +10,9 @@ from typeguard_daemon.desktop import system
 from typeguard_daemon.desktop.notifications import Notifier
 from typeguard_daemon.desktop.screen import Screen
 from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recordings.strokes import Strokes
 from typeguard_daemon.service import policy
+from typeguard_daemon.service.check import Check
 from typeguard_daemon.service.policy import NEVER, Guard
 from typeguard_daemon.service.protocol import ANSWER_LABELS, Answer, ProofNeeded
 from typeguard_daemon.storage.audit import AuditLog, Entry
@@ -25,6 +27,9 @@ _log = logging.getLogger("typeguard")
 class Trust(Protocol):
     limit: float | None
     model: str | None
+
+    @property
+    def drawing(self) -> tuple[Strokes, ...]: ...
 
     def restore(self) -> None: ...
 
@@ -54,6 +59,7 @@ class Warden:
         self._on_answer = on_answer
         self._tasks: set[asyncio.Task[None]] = set()
         self._question: asyncio.Task[None] | None = None
+        self._check: tuple[Check, asyncio.Task[None]] | None = None
         self.audit = AuditLog(paths.events)
         self.memory = Memory.read(paths.memory)
         self.storage_problem: TypeGuardError | None = None
@@ -75,12 +81,18 @@ class Warden:
             name: getattr(self.guard, name) for name in _LASTING if getattr(self.guard, name) != getattr(before, name)
         }
         recorded = self.remember(**{name: None if t == NEVER else system.to_wall(t) for name, t in changed.items()})
+        if self._check and self.guard.check is None:
+            self._check[1].cancel()
+            self._check = None
         for action in actions:
             match action:
                 case policy.Lock(kind="fault") if not recorded:
                     self.feed(policy.LockNotRecorded())
                 case policy.Lock():
                     self.locking = self.spawn(self._lock(action))
+                case policy.ShowCheck(lock):
+                    check = Check(self._trust.drawing)
+                    self._check = check, self.spawn(self._run_check(check, lock))
                 case policy.Explain(lock):
                     self.record("unlock", "The screen was unlocked")
                     self.remember(open_lock=None)
@@ -94,11 +106,15 @@ class Warden:
                     self._trust.restore()
         return actions
 
-    def authorise(self, change: str, by_root: bool = False) -> None:
-        if policy.Grant() not in self.feed(policy.Weakening(change, by_root)):
+    def authorise(self, change: str, proven: bool = False) -> None:
+        if policy.Grant() not in self.feed(policy.Weakening(change, proven)):
             self.spawn(self._record_refusal(change))
             raise ProofNeeded(change)
-        self.record("allowed", f"{'Root' if by_root else 'The user'} asked to {change}")
+        self.record("allowed", f"A request to {change}")
+
+    def notice_typing(self, t: float) -> None:
+        if self._check and self._check[0].typed_on(t):
+            self.feed(policy.CheckEnded("was ignored"))
 
     def resume_lock(self) -> None:
         """Takes over a lock that an earlier daemon made, so that its unlock still proves the owner."""
@@ -174,6 +190,17 @@ class Warden:
             self.record("lock", f"{lock.cause} (locked with {locker})", lock.channel)
             self.remember(open_lock=(lock.kind, lock.cause))
         self.feed(policy.LockEnded(locker is not None))
+
+    async def _run_check(self, check: Check, instead_of: policy.Lock) -> None:
+        self.record("check", f"{instead_of.cause}, so the drawing was asked for", instead_of.channel)
+        try:
+            failure = await check.failure()
+        except Exception:  # Whatever goes wrong, the lock that was held back must come.
+            _log.exception("The drawing check failed")
+            failure = "failed"
+        self._check = None
+        if policy.RestoreTrust() in self.feed(policy.CheckEnded(failure)):
+            self.record("check_passed", "The drawing matched the owner's")
 
     def _explain(self, lock: policy.Lock) -> None:
         # An answer that came too late locks again; the question that it answered is then asked again.

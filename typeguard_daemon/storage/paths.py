@@ -56,3 +56,7 @@ class Paths:
     @property
     def instance_lock(self) -> Path:
         return self.data / "daemon.lock"
+
+    @property
+    def tray_lock(self) -> Path:
+        return self.data / "tray.lock"

@@ -16,6 +16,7 @@ from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recognition.interface import Template
 from typeguard_daemon.recordings.hands import Hands
 from typeguard_daemon.recordings.keys import Keys
+from typeguard_daemon.recordings.strokes import Strokes
 
 MAX_SETUPS = 12
 SETUP_NAME = r"^[^\x00-\x1f\x7f-\x9f]{1,60}$"
@@ -47,6 +48,8 @@ class Profile:
     setups: tuple[Setup, ...]
     enrolment: str = field(default_factory=lambda: uuid.uuid4().hex)
     """Changes whenever the owner adds or removes something, but not when the profile adapts or is rebuilt."""
+    drawing: tuple[Strokes, ...] = ()
+    """The examples for the drawing check. They are fitted at each check, so no change of model outdates them."""
 
     @property
     def channels(self) -> set[Channel]:
@@ -59,7 +62,7 @@ class Profile:
         taken = {held.name for held in self.setups}
         names = (setup.name, *(f"{setup.name} {number}" for number in range(2, MAX_SETUPS + 2)))
         named = replace(setup, name=next(name for name in names if name not in taken))
-        return type(self)(self.model, (*self.setups, named))
+        return self._changed(setups=(*self.setups, named))
 
     def without(self, name: str) -> Self:
         kept = tuple(setup for setup in self.setups if setup.name != name)
@@ -67,10 +70,13 @@ class Profile:
             raise TypeGuardError(f"There is no set-up named {name[:80]!r}", "List them with `typeguard profile show`")
         if not any(setup.sentences for setup in kept):
             raise TypeGuardError(f"{name!r} is the last enrolled set-up", "Use `typeguard profile delete`")
-        return type(self)(self.model, kept)
+        return self._changed(setups=kept)
 
     def as_enrolled(self) -> Self:
-        return type(self)(self.model, tuple(replace(setup, adapted={}) for setup in self.setups if setup.sentences))
+        return self._changed(setups=tuple(replace(setup, adapted={}) for setup in self.setups if setup.sentences))
+
+    def with_drawing(self, examples: tuple[Strokes, ...]) -> Self:
+        return self._changed(drawing=examples)
 
     def summary(self) -> dict[str, Any]:
         setups = [
@@ -84,7 +90,10 @@ class Profile:
             }
             for setup in self.setups
         ]
-        return {"model": self.model, "setups": setups}
+        return {"model": self.model, "setups": setups, "drawing": bool(self.drawing)}
+
+    def _changed(self, **changes: Any) -> Self:
+        return replace(self, enrolment=uuid.uuid4().hex, **changes)
 
 
 def encode(profile: Profile) -> bytes:
@@ -107,7 +116,8 @@ def decode(content: bytes) -> Profile:
             archive["outline"].tobytes(),
             object_hook=lambda node: archive[f"arr_{node['$array']}"] if "$array" in node else node,
         )
-    return Profile(outline["model"], tuple(map(_setup, outline["setups"])), outline["enrolment"])
+    drawing = tuple(Strokes(**example) for example in outline["drawing"])
+    return Profile(outline["model"], tuple(map(_setup, outline["setups"])), outline["enrolment"], drawing)
 
 
 def _setup(node: dict[str, Any]) -> Setup:

@@ -28,6 +28,13 @@ def _entry(key_id: bytes) -> str:
     return f"profile-{key_id.hex()}"
 
 
+def _parsed_header(content: bytes) -> tuple[int, bytes, bytes] | None:
+    if len(content) < _HEADER.size or not content.startswith(_MAGIC):
+        return None
+    _, version, key_id, nonce = _HEADER.unpack_from(content)
+    return version, key_id, nonce
+
+
 class ProfileFile:
     """Methods block on the keyring until they have the key, which is then held in memory."""
 
@@ -42,14 +49,15 @@ class ProfileFile:
         damaged = TypeGuardError(f"The profile {path} is damaged", _START_AGAIN)
         if not path.exists():
             raise NoProfile
-        header = self._header(path)
-        if header is None or path.stat().st_size > MAX_BYTES:
+        if not path.is_file() or path.stat().st_size > MAX_BYTES:
+            raise damaged
+        content = path.read_bytes()  # In one read, since the daemon may replace the file meanwhile.
+        if (header := _parsed_header(content)) is None:
             raise damaged
         version, key_id, nonce = header
         if version > FORMAT:
             raise TypeGuardError(f"The profile {path} has format {version}, from a later release", "Upgrade TypeGuard")
         key = self._key(key_id)
-        content = path.read_bytes()
         try:
             profile = decode(AESGCM(key).decrypt(nonce, content[_HEADER.size :], content[: _HEADER.size]))
         except InvalidTag:
@@ -106,8 +114,4 @@ class ProfileFile:
         if not path.is_file():
             return None
         with path.open("rb") as file:
-            start = file.read(_HEADER.size)
-        if len(start) < _HEADER.size or not start.startswith(_MAGIC):
-            return None
-        _, version, key_id, nonce = _HEADER.unpack(start)
-        return version, key_id, nonce
+            return _parsed_header(file.read(_HEADER.size))

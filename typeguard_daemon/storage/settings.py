@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import tomlkit
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from tomlkit.exceptions import TOMLKitError
 
 from typeguard_daemon.choices import Scorers, Sensitivity
@@ -33,6 +33,12 @@ def _split(value: object) -> object:
     return shlex.split(value) if isinstance(value, str) else value
 
 
+def _absolute(folder: str) -> str:
+    if folder and not Path(folder).is_absolute():
+        raise ValueError("give the folder's whole path")
+    return folder
+
+
 Folded = BeforeValidator(_fold)
 Switch = Annotated[bool, Folded]
 Text = Annotated[str, Field(max_length=1024, pattern=r"^[^\x00-\x1f]*$")]
@@ -46,6 +52,9 @@ class Settings(BaseModel):
     scorers: Annotated[Scorers, Folded] = Field(
         Scorers.STANDARD, description="standard, or workplace for weights built without non-commercial data"
     )
+    weights: Annotated[Text, AfterValidator(_absolute)] = Field(
+        "", description="a folder that `typeguard train` wrote; empty for the shipped weights"
+    )
     camera: Text = Field("", description="a name from `typeguard doctor`; empty for the enrolled camera; off for none")
     evdev: Switch = Field(False, description="read keys from /dev/input, which Wayland needs")
     lock_command: Annotated[tuple[Text, ...], BeforeValidator(_split)] = Field(
@@ -53,6 +62,7 @@ class Settings(BaseModel):
     )
     unlock_needs_password: Switch = Field(True, description="false if the lock screen opens without a password")
     adapt: Switch = Field(True, description="let the profile follow the owner's trusted typing")
+    drawing_check: Switch = Field(True, description="ask for the enrolled drawing, if there is one, before locking")
 
 
 _LOOSEST_FIRST: dict[str, list[object]] = {
@@ -61,6 +71,7 @@ _LOOSEST_FIRST: dict[str, list[object]] = {
     "evdev": [False, True],
     "unlock_needs_password": [False, True],
     "adapt": [True, False],
+    "drawing_check": [True, False],
 }
 
 

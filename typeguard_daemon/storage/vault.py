@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 import keyring.core
+import keyring.errors
 from keyring.backend import KeyringBackend
 
 from typeguard_daemon.errors import TypeGuardError
@@ -23,6 +24,11 @@ _REMEDY = "Start and unlock a keyring (GNOME Keyring, KWallet, KeePassXC or the 
 class KeyringUnavailable(TypeGuardError):
     def __init__(self, why: str) -> None:
         super().__init__(f"The keyring cannot be used ({' '.join(why.split()).rstrip('.!')})", _REMEDY)
+
+
+class KeyringLocked(KeyringUnavailable):
+    def __init__(self) -> None:
+        super().__init__("it is locked, and its password was not given")
 
 
 def _backend() -> KeyringBackend:
@@ -56,7 +62,7 @@ class Vault:
     def _ask(self, call: Callable[[KeyringBackend], T]) -> T:
         try:
             return in_background(lambda: call(_backend())).result(self._patience_s)
-        except TimeoutError:
-            raise KeyringUnavailable("it is locked, and its prompt was not answered") from None
+        except (TimeoutError, keyring.errors.KeyringLocked):
+            raise KeyringLocked from None
         except Exception as error:  # Backends pass on the exceptions of whichever library they wrap.
             raise KeyringUnavailable(str(error) or type(error).__name__) from error

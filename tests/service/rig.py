@@ -1,0 +1,225 @@
+"""The real daemon in the test's own process, on a clock that can jump. Only keyboard and webcam are stand-ins."""
+
+import asyncio
+import os
+import time
+from functools import cache
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+
+from tests.desktop.stand_ins import ScreenSaver
+from tests.desktop_session import PATIENCE_S
+from tests.typists import sitting, typing_hands, typing_keys
+from typeguard_daemon.desktop import cameras, screen, system
+from typeguard_daemon.desktop.keys.presses import Edge
+from typeguard_daemon.engine.engine import Engine
+from typeguard_daemon.engine.recognisers import Recognisers
+from typeguard_daemon.engine.replay import replay
+from typeguard_daemon.engine.thresholds import LIMITS
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recordings.keys import KEY_CODE
+from typeguard_daemon.service import camera, check, requests, server
+from typeguard_daemon.service.daemon import Daemon
+from typeguard_daemon.service.drawing import received
+from typeguard_daemon.service.keeper import OPENING
+from typeguard_daemon.service.status import status
+from typeguard_daemon.storage import paths
+from typeguard_daemon.storage.profile import Profile, Setup
+from typeguard_daemon.storage.profile_file import ProfileFile
+from typeguard_models.simulator.render import render
+
+OWNER = 1
+WEBCAM = "usb-Desk_Cam-video-index0"
+recognisers = cache(Recognisers)
+
+
+@cache
+def enrolled(*channels):
+    recordings = {"keys": lambda: typing_keys(OWNER, 1500), "hands": lambda: typing_hands(OWNER, 30)}
+    sentences = tuple(recordings[channel]() for channel in channels)
+    return Setup("desk", recognisers().enrol(sentences), sentences=sentences, camera=WEBCAM)
+
+
+@cache
+def stranger():
+    """The seed of a typist who is plainly not the owner. How well the model tells people apart is tested elsewhere."""
+    engine = Engine(recognisers(), [enrolled("keys").templates], LIMITS["balanced"])
+    return max(range(2, 10), key=lambda seed: sum(j.lock for j in replay(engine, None, typing_keys(seed, 500))))
+
+
+def strangers_keys(count=1000, take=0):
+    return typing_keys(stranger(), count, take)
+
+
+@cache
+def pictures():
+    return list(render(sitting(OWNER, 1)))
+
+
+class Webcam:
+    """/sys, /dev and cv2.VideoCapture for one camera, which has an infrared twin."""
+
+    def __init__(self, folder, monkeypatch):
+        self.folder, self.opened, self.holders, self.busy, self.filter = folder, [], 0, False, None
+        monkeypatch.setattr(cameras, "DEVICES", folder / "dev")
+        monkeypatch.setattr(cameras, "SYSFS", folder / "sys")
+        monkeypatch.setattr(cv2, "VideoCapture", self._open)
+        (folder / "dev/v4l/by-id").mkdir(parents=True)
+        self._node(0, "Integrated IR Camera", 0)
+        self.plug(2)
+
+    def _node(self, number, label, index):
+        node = self.folder / f"sys/video{number}"
+        node.mkdir(parents=True, exist_ok=True)
+        (node / "name").write_text(f"{label}\n")
+        (node / "index").write_text(f"{index}\n")
+
+    def plug(self, number):
+        self.number = number
+        (self.folder / "dev/v4l/by-id" / WEBCAM).symlink_to(f"../../video{number}")
+        self._node(number, "Desk Cam", 0)
+        self._node(number + 1, "Desk Cam", 1)
+
+    def unplug(self):
+        (self.folder / f"sys/video{self.number}/index").unlink()
+        (self.folder / "dev/v4l/by-id" / WEBCAM).unlink()
+        self.number = None
+
+    def _open(self, number):
+        if self.busy or number != self.number:
+            return SimpleNamespace(isOpened=lambda: False)
+        self.opened.append(number)
+        self.holders += 1
+        rng, shown = np.random.default_rng(0), pictures()
+
+        def grab():
+            time.sleep(0.1)
+            return number == self.number
+
+        def retrieve():
+            image = cv2.add(shown[int(time.monotonic() * 10) % len(shown)], (int(rng.integers(4)),) * 3)
+            return True, self.filter(image) if self.filter else image
+
+        def release():
+            self.holders -= 1
+
+        return SimpleNamespace(
+            isOpened=lambda: True, set=lambda *_: True, grab=grab, retrieve=retrieve, release=release
+        )
+
+
+class Rig:
+    def __init__(self, desktop, monkeypatch):
+        desktop.start_bus()
+        desktop.start_keyring()
+        desktop.enter(monkeypatch)
+        self.desktop, self.daemon, self.keys_work = desktop, None, True
+        self.saver = ScreenSaver(desktop, "org.gnome.ScreenSaver", "/org/gnome/ScreenSaver")
+        self.webcam = Webcam(desktop.folder, monkeypatch)
+        self.caller = server.Caller(root=False)
+        self._runner, self._skipped_s, real_now = asyncio.Runner(), 0.0, system.now
+        monkeypatch.setattr(system, "now", lambda: real_now() + self._skipped_s)
+        monkeypatch.setattr(server, "ROOT", -1)
+        monkeypatch.setattr(paths, "POLICY", desktop.policy)
+        monkeypatch.setattr(paths, "POLICY_OWNER", os.getuid())
+        monkeypatch.setattr(screen, "CONFIRM_WITHIN_S", PATIENCE_S)
+        monkeypatch.setattr(camera, "RETRY_S", 0.1)
+        monkeypatch.setattr(check, "OPENS_WITHIN_S", PATIENCE_S)
+        monkeypatch.setattr(check, "LASTS_S", PATIENCE_S)
+
+    def enrol(self, *channels, drawing=()):
+        profile = Profile(recognisers().model, (enrolled(*channels),), drawing=tuple(map(received, drawing)))
+        ProfileFile(self.desktop.paths.profile).save(profile)
+        return self
+
+    def stored(self):
+        return ProfileFile(self.desktop.paths.profile).load()
+
+    def start(self, state="protecting"):
+        async def create():
+            self.daemon = Daemon(self.desktop.paths, None)
+            self.daemon.senses.keyboard._open = self._open_keyboard
+            await self.daemon.look_at_screen()
+
+        self.stop()
+        self._runner.run(create())
+        self.wait(lambda: self.daemon.state == state and self.daemon.keeper.problem is not OPENING)
+        return self
+
+    def stop(self):
+        if self.daemon:
+            self.daemon.senses.close()
+            self._runner.run(self.daemon.buses.close())
+
+    def close(self):
+        self.stop()
+        self._runner.close()
+
+    def _open_keyboard(self, on_edge, evdev):
+        if not self.keys_work:
+            raise TypeGuardError("No keyboard", "Plug one in")
+        self._hear = on_edge
+        return SimpleNamespace(alive=lambda: self.keys_work, key_is_down=lambda: False, close=lambda: None)
+
+    @property
+    def status(self):
+        return status(self.daemon)
+
+    def ask(self, request, **arguments):
+        return self._runner.run(requests.answer(self.daemon, None, self.caller, request, arguments))
+
+    def wait(self, condition=lambda: True):
+        async def ticking():
+            async with asyncio.timeout(PATIENCE_S):
+                while True:
+                    await self.daemon.refresh()
+                    await asyncio.sleep(0)
+                    if self.daemon.warden.locking:
+                        await self.daemon.warden.locking
+                    if condition():
+                        return
+                    await asyncio.sleep(0.02)
+
+        self._runner.run(ticking())
+
+    def skip(self, seconds):
+        self._skipped_s += seconds
+        self.wait()
+
+    def unlock(self):
+        self.wait(lambda: self.saver.active)
+        self.saver.unlock()
+        self.wait(lambda: self.daemon.state != "locked")
+
+    def prove(self):
+        self.ask("lock")
+        self.unlock()
+
+    def press_arrow(self):
+        for down in (True, False):
+            self._hear(Edge(KEY_CODE["left"], "left", down, system.now()))
+
+    def type(self, keys, late_s=0.0, stop_at_doubt=True, tick_s=2):
+        """Presses keys with no waiting: the clock jumps from each to the next."""
+        edges = sorted((t, down, p.key) for p in keys.presses() for t, down in ((p.down_s, True), (p.up_s, False)))
+
+        async def typing():
+            start = ticked = system.now()
+            for t, down, key in edges:
+                stamp = start + t - edges[0][0]
+                self._skipped_s += max(0, stamp + late_s - system.now())
+                self._hear(Edge(KEY_CODE[key], key, down, stamp))
+                await asyncio.sleep(0)
+                await asyncio.sleep(0)
+                if self.daemon.warden.locking:
+                    await self.daemon.warden.locking
+                if self.saver.active or (stop_at_doubt and self.daemon.warden.guard.check):
+                    return
+                if stamp - ticked > tick_s:
+                    ticked = stamp
+                    await self.daemon.refresh()
+
+        self._runner.run(typing())
+        self.wait()

@@ -1,0 +1,258 @@
+"""The eight rules of docs/threat-model.md, through the whole daemon. Rule 7 has a file of its own."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.service.rig import OWNER, enrolled, pictures, recognisers, strangers_keys
+from tests.typists import typing_keys
+from typeguard_daemon.desktop import screen
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recordings.keys import KeyPress, Keys
+from typeguard_daemon.service.picture import scene_of
+from typeguard_daemon.service.protocol import ProofNeeded
+from typeguard_daemon.storage.profile import Profile, encode
+from typeguard_daemon.storage.profile_file import ProfileFile
+
+
+def test_rule_1_only_typing_is_evidence(rig):
+    rig.enrol("keys").start()
+    rig.type(strangers_keys(25))
+    doubt = rig.daemon.judge.engine.confidence
+    assert 0 < doubt < 1
+    keys = strangers_keys(300)
+    shortcuts = [
+        p for n, key in enumerate("cv" * 50) for p in (KeyPress("ctrl", n, n + 0.4), KeyPress(key, n + 0.1, n + 0.2))
+    ]
+    rig.type(Keys.from_presses(shortcuts))
+    rig.type(Keys.from_presses(KeyPress("down", n / 5, n / 5 + 0.1) for n in range(100)))
+    rig.type(replace(keys, down_s=np.arange(300) / 100, up_s=np.arange(300) / 100 + 0.004))
+    rig.type(keys, late_s=5)
+    assert rig.daemon.judge.engine.confidence == doubt
+    rig.type(keys)
+    assert rig.saver.active
+
+
+def test_rule_2_with_the_camera_covered_keys_decide(rig):
+    rig.webcam.filter = lambda image: image // 40
+    rig.enrol("keys", "hands").start()
+    rig.type(typing_keys(OWNER, 5))
+    rig.wait(lambda: rig.status["live_channels"] == ["keys"])
+    assert (rig.status["state"], rig.status["channels"]["hands"]["problem"]["cause"]) == (
+        "protecting",
+        "The camera's picture is dark",
+    )
+    rig.type(strangers_keys())
+    assert rig.desktop.events("lock")[0]["channel"] == "keys"
+
+
+def test_rule_2_losing_the_last_channel_during_use_locks(rig):
+    rig.enrol("hands").start()
+    rig.webcam.unplug()
+    rig.skip(600)
+    assert (rig.status["state"], rig.status["remedy"], rig.saver.calls) == ("impaired", "Plug it in", 0)
+    rig.type(typing_keys(OWNER, 200))
+    assert "not connected" in rig.desktop.events("lock")[0]["cause"]
+
+
+def test_rule_2_a_keyring_still_locked_at_login_is_no_fault(rig):
+    rig.enrol("keys").desktop.stop_keyring()
+    rig.start("impaired")
+    rig.type(typing_keys(OWNER, 200))
+    assert "keyring" in rig.status["reason"]
+    rig.desktop.start_keyring()
+    rig.skip(60)
+    rig.wait(lambda: rig.daemon.state == "protecting")
+    assert rig.saver.calls == 0
+
+
+WEAKENINGS = {
+    "pause": {"seconds": 60},
+    "stop": {},
+    "trial": {},
+    "settings.set": {"changes": {"sensitivity": "relaxed"}},
+    "profile.reset": {},
+    "profile.delete": {},
+    "enrol.start": {},
+}
+
+
+def test_rule_3_each_weakening_locks_and_the_unlock_applies_none(rig):
+    rig.enrol("keys").start()
+    before = rig.desktop.paths.profile.read_bytes()
+    for request, arguments in WEAKENINGS.items():
+        with pytest.raises(ProofNeeded):
+            rig.ask(request, **arguments)
+        rig.unlock()
+        assert (rig.status["state"], rig.status["sensitivity"]) == ("protecting", "balanced")
+        rig.skip(61)
+    assert rig.saver.calls == len(WEAKENINGS)
+    assert rig.desktop.paths.profile.read_bytes() == before
+
+
+def test_rule_3_tightening_root_and_the_policy_need_no_proof(rig):
+    rig.enrol("keys").start()
+    rig.ask("settings.set", changes={"sensitivity": "strict"})
+    rig.caller.root = True
+    assert rig.ask("pause", seconds=60)["state"] == "paused"
+    rig.ask("resume")
+    rig.desktop.set_policy("enabled = false")
+    rig.wait(lambda: rig.daemon.state == "off")
+    assert not rig.status["channels"]["keys"]["open"]
+    rig.type(strangers_keys(300))
+    assert rig.saver.calls == 0
+    rig.desktop.policy.unlink()
+    rig.wait(lambda: rig.daemon.state == "protecting")
+
+
+@pytest.mark.parametrize("while_locked", [False, True])
+def test_rule_3_a_looser_file_is_taken_back_and_accepted_only_with_proof(rig, while_locked):
+    rig.enrol("keys").start()
+    file = rig.desktop.paths.settings
+    if while_locked:
+        rig.ask("lock")
+        rig.saver.unlock()  # The daemon learns of the edit and the unlock at once.
+    file.write_text('# Mine\nadapt = false\nmode = "watch"\n')
+    rig.wait() if while_locked else rig.unlock()
+    rig.wait()
+    assert (rig.status["state"], file.read_text()) == ("protecting", "# Mine\nadapt = false\n")
+    file.write_text('adapt = false\nmode = "watch"\n')
+    rig.wait(lambda: rig.daemon.state == "watching")
+
+
+def test_rule_3_a_deleted_profile_file_locks_and_is_put_back(rig):
+    rig.enrol("keys").start()
+    rig.desktop.paths.profile.unlink()
+    rig.unlock()
+    rig.wait(rig.desktop.paths.profile.exists)
+    assert (rig.status["state"], rig.stored().setups[0].name) == ("protecting", "desk")
+
+
+def test_rule_4_the_owner_is_never_trapped(rig):
+    rig.desktop.set_policy("max_pause_minutes = 10")
+    rig.enrol("keys").start()
+    rig.type(strangers_keys())
+    rig.unlock()
+    assert rig.status["confidence"] == 1
+    assert list(rig.status["offer"]["answers"]) == ["me", "someone-else", "pause-hour", "pause-today"]
+    keys = strangers_keys()
+    rig.type(keys[keys.down_s < keys.down_s[0] + 40])
+    assert rig.saver.calls == 1
+    assert rig.ask("answer", choice="pause-hour")["state"] == "paused"
+    rig.start("paused").skip(500)
+    assert rig.daemon.state == "paused"
+    rig.skip(101)
+    assert rig.daemon.state == "protecting"
+
+
+def test_rule_4_a_fault_that_cannot_be_recorded_only_warns(rig):
+    rig.enrol("hands").start()
+    rig.desktop.paths.memory.unlink()
+    rig.desktop.paths.memory.mkdir()
+    rig.webcam.unplug()
+    rig.type(typing_keys(OWNER, 200))
+    assert rig.saver.calls == 0
+    assert "not connected" in rig.desktop.events("warning")[0]["cause"]
+
+
+def test_rule_5_an_unconfirmed_lock_warns_and_turns_proof_off(rig, monkeypatch):
+    monkeypatch.setattr(screen, "CONFIRM_WITHIN_S", 0.2)
+    rig.saver.works = False
+    rig.enrol("keys").start()
+    with pytest.raises(TypeGuardError, match="No lock of the screen was confirmed"):
+        rig.ask("lock")
+    assert (rig.status["state"], rig.desktop.events("lock"), len(rig.desktop.events("warning"))) == ("impaired", [], 1)
+    assert "No lock can be confirmed" in rig.status["proof"]["off_because"]
+    assert rig.ask("pause", seconds=5)["state"] == "paused"
+
+
+def test_rule_5_with_no_password_it_still_locks_and_asks_no_proof(rig):
+    rig.enrol("keys").desktop.paths.settings.write_text("unlock_needs_password = false")
+    rig.start()
+    assert "no password" in rig.status["proof"]["off_because"]
+    rig.ask("settings.set", changes={"sensitivity": "relaxed"})
+    rig.type(strangers_keys())
+    assert rig.saver.active
+
+
+def test_rule_6_a_strangers_hour_teaches_nothing_even_when_no_lock_stops_them(rig, monkeypatch):
+    monkeypatch.setattr(screen, "CONFIRM_WITHIN_S", 0)
+    rig.saver.works = False
+    rig.enrol("keys").start()
+    before, keys = rig.desktop.paths.profile.read_bytes(), strangers_keys(1500)
+    for _ in range(int(3600 / (keys.up_s[-1] - keys.down_s[0])) + 1):
+        rig.type(keys, tick_s=30)
+    rig.skip(600)
+    assert len(rig.desktop.events("warning")) > 10
+    assert rig.desktop.paths.profile.read_bytes() == before
+
+
+def test_rule_6_trusted_typing_teaches_unless_a_lock_follows_and_a_reset_undoes_it(rig):
+    rig.enrol("keys").start()
+    own = enrolled("keys").sentences[0]
+    rig.type(own[own.down_s < own.down_s[0] + 240])
+    rig.type(strangers_keys())
+    rig.unlock()
+    rig.skip(1000)
+    assert not rig.stored().setups[0].adapted
+    rig.type(own)
+    rig.skip(1000)
+    rig.wait(lambda: rig.stored().setups[0].adapted)
+    rig.prove()
+    rig.ask("profile.reset")
+    assert encode(replace(rig.stored(), enrolment="")) == encode(Profile(recognisers().model, (enrolled("keys"),), ""))
+
+
+def test_rule_6_a_trial_learns_and_counts_but_never_locks(rig):
+    rig.start("off").ask("trial")
+    rig.enrol("keys").wait(lambda: rig.daemon.keeper.profile)
+    rig.type(strangers_keys(500))
+    rig.wait(lambda: rig.stored().setups[0].adapted)
+    assert rig.status["trial"]["would_have_locked"] == len(rig.desktop.events("would_lock")) > 0
+    assert (rig.saver.calls, rig.ask("arm")["state"]) == (0, "protecting")
+
+
+@pytest.mark.parametrize("choice", ["someone-else", None])
+def test_rule_6_no_answer_means_no(rig, choice):
+    rig.enrol("keys").start()
+    rig.type(strangers_keys())
+    rig.unlock()
+    if choice:
+        rig.ask("answer", choice=choice)
+    rig.type(strangers_keys())
+    assert (rig.saver.calls, len(rig.stored().setups)) == (2, 1)
+
+
+def test_rule_8_that_was_me_adds_a_set_up_and_overwrites_none(rig):
+    rig.enrol("keys").start()
+    rig.type(strangers_keys())  # The owner, at a keyboard that changes everything.
+    rig.unlock()
+    rig.skip(61)
+    with pytest.raises(ProofNeeded):
+        rig.ask("answer", choice="me")
+    rig.unlock()
+    rig.ask("answer", choice="me")
+    rig.type(strangers_keys(300, take=1))
+    rig.skip(200)
+    rig.wait(lambda: len(rig.daemon.keeper.profile.setups) == 2)
+    rig.type(strangers_keys(150, take=2))
+    rig.type(typing_keys(OWNER, 150))
+    first, added = rig.stored().setups
+    assert rig.saver.calls == 2
+    assert np.array_equal(first.enrolled["keys"]["summary"], enrolled("keys").enrolled["keys"]["summary"])
+    assert added.sentences == ()
+
+
+@pytest.mark.parametrize(("channels", "excused"), [(("keys", "hands"), True), (("hands",), False)])
+def test_rule_8_a_moved_camera_excuses_the_hands_only_while_keys_can_decide(rig, channels, excused):
+    setup = replace(enrolled(*channels), scene=scene_of(pictures()))
+    ProfileFile(rig.desktop.paths.profile).save(Profile(recognisers().model, (setup,)))
+    rig.start().type(typing_keys(OWNER, 3))
+    rig.wait(lambda: rig.press_arrow() or rig.daemon.senses.camera.picture.scene is not None)
+    rig.wait()
+    assert not rig.status["channels"]["hands"]["moved"]
+    rig.webcam.filter = lambda image: np.roll(image, (70, 90), (0, 1))
+    rig.wait(lambda: rig.press_arrow() or rig.status["channels"]["hands"]["moved"])
+    rig.type(typing_keys(OWNER, 3))
+    assert rig.daemon.judge.engine.camera_moved is excused
