@@ -1,5 +1,7 @@
 import csv
 import io
+import itertools
+import os
 
 import numpy as np
 import pytest
@@ -8,11 +10,13 @@ from hypothesis import strategies as st
 
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recordings.keys import read_keys
-from typeguard_daemon.recordings.motion import Motion, read_motion, write_motion
-from typeguard_daemon.recordings.strokes import Strokes, read_strokes, write_strokes
+from typeguard_daemon.recordings.motion import SENSOR_COLUMNS, Motion, read_motion, write_motion
+from typeguard_daemon.recordings.strokes import MOST_STROKES, Strokes, read_strokes, write_strokes
 from typeguard_daemon.recordings.table import read_table
 
 seeded = settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+reading = st.floats(-1e6, 1e6)
+SENSORS = list(SENSOR_COLUMNS)
 
 
 @pytest.fixture
@@ -71,6 +75,8 @@ def test_any_bytes_are_read_or_refused_in_one_line(saved, read, header, body):
         ("x,y\n1,5,2,5\n", "line 2: more cells than headers"),
         ("x;y\n1,260;2\n", "line 2: x is '1,260'"),
         ("x;y\n1.260;2,5\n", "line 2: x is '1.260'"),
+        ("x;y\n950;2\n1.109;2\n1.310;2\n", "line 3: x is '1.109'"),
+        ('x,y\n",1\n2,3\n",4\n', "line 4: a cell spans several lines"),
         ("x,y\n1,2\n".encode("utf-16"), "not UTF-8"),
     ],
 )
@@ -83,8 +89,31 @@ def test_one_clear_decimal_comma_settles_the_others(saved):
     assert read_table(saved("x;y\n9,812;\N{MINUS SIGN}0,5\n"), required=("x", "y")).numbers("x") == [9.812]
 
 
-def test_strokes_survive_being_written(tmp_path):
-    drawn = Strokes.from_traces([[[0, 1.5, -2, 0.25], [0.016, 3, 4, 0.5]], [], [[0.5, 1e-7, 6, 1]]])
+@pytest.mark.parametrize("cells", [["0", "16.667", "33.333", "50"], ["950", "1.109", "1.5"], ["950.000", "1.109"]])
+def test_three_decimals_are_not_mistaken_for_thousands(saved, cells):
+    assert read_table(saved("\n".join(["x", *cells])), required=["x"]).numbers("x").tolist() == list(map(float, cells))
+
+
+@pytest.mark.parametrize(("read", "mib"), [(read_keys, 32), (read_strokes, 8), (read_motion, 8)])
+def test_a_file_past_the_limit_is_refused_unread(saved, read, mib):
+    path = saved(b"\xff")
+    os.truncate(path, mib * 2**20 + 1)
+    with pytest.raises(TypeGuardError, match=f"larger than {mib} MiB"):
+        read(path)
+
+
+def test_a_drawing_has_a_limited_number_of_strokes(saved):
+    rows = ["stroke,t_ms,x,y", *(f"{n},{n},0,0" for n in range(MOST_STROKES + 1))]
+    assert len(read_strokes(saved("\n".join(rows[:-1])))) == MOST_STROKES
+    with pytest.raises(TypeGuardError, match="more than 1000 strokes"):
+        read_strokes(saved("\n".join(rows)))
+
+
+@seeded
+@given(st.lists(st.lists(st.tuples(reading, reading, reading), min_size=1, max_size=4), min_size=1, max_size=3))
+def test_strokes_survive_being_written(tmp_path, traces):
+    ticks = itertools.count()
+    drawn = Strokes.from_traces([[[next(ticks) / 64, *point] for point in trace] for trace in traces])
     write_strokes(tmp_path / "a.strokes.csv", drawn)
     np.testing.assert_equal(vars(read_strokes(tmp_path / "a.strokes.csv")), vars(drawn))
 
@@ -99,8 +128,10 @@ def test_shuffled_points_are_put_back_in_order(saved):
     assert (strokes.xy[:, 0].tolist(), strokes.stroke.tolist()) == ([0, 1, 2], [0, 0, 1])
 
 
-def test_motion_from_one_sensor_survives_being_written(tmp_path):
-    motion = Motion(np.array([0, 0.01]), {"gyroscope": np.array([[1, 2, 3], [4, 5, 6.5]])})
+@seeded
+@given(st.lists(st.tuples(*[reading] * 3), min_size=1, max_size=5), st.sets(st.sampled_from(SENSORS), min_size=1))
+def test_motion_survives_being_written(tmp_path, rows, sensors):
+    motion = Motion(np.arange(len(rows)) / 64, {name: np.array(rows) * len(name) for name in sensors})
     write_motion(tmp_path / "a.imu.csv", motion)
     np.testing.assert_equal(vars(read_motion(tmp_path / "a.imu.csv")), vars(motion))
 

@@ -64,9 +64,8 @@ class Keys:
 
 
 def read_keys(path: Path) -> Keys:
-    table = read_table(path, required=("key", "down_ms", "up_ms"))
-    names = (name.lower() for name in table.text("key"))
-    return Keys.in_order(names, table.numbers("down_ms") / 1000, table.numbers("up_ms") / 1000)
+    table = read_table(path, required=("key", "down_ms", "up_ms"), most_mib=32)
+    return Keys.in_order(table.names("key"), table.numbers("down_ms") / 1000, table.numbers("up_ms") / 1000)
 
 
 def write_keys(path: Path, keys: Keys) -> None:

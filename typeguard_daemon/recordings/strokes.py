@@ -9,10 +9,12 @@ from typing import Self
 import numpy as np
 
 from typeguard_daemon.arrays import Array
+from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recordings.table import read_table
 
 PEN_CHANNELS = ("pressure", "azimuth", "altitude")
 CLOCK_JITTER_S = 0.1
+MOST_STROKES = 1000
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,10 @@ def read_strokes(path: Path) -> Strokes:
     pen = {name: table.numbers(name) for name in PEN_CHANNELS if table.has(name)}
     # Jittery clocks would scramble a path if it were sorted, so rows stay as filed unless they are clearly shuffled.
     in_order = (np.maximum.accumulate(t) - t).max() <= CLOCK_JITTER_S
-    return Strokes(stroke, t, xy, pen)[slice(None) if in_order else np.lexsort((t, stroke))]
+    strokes = Strokes(stroke, t, xy, pen)[slice(None) if in_order else np.lexsort((t, stroke))]
+    if strokes.stroke[-1] >= MOST_STROKES:
+        raise TypeGuardError(f"{path.name} has more than {MOST_STROKES} strokes", "Keep one drawing in each file")
+    return strokes
 
 
 def write_strokes(path: Path, strokes: Strokes) -> None:
