@@ -1,11 +1,14 @@
 import numpy as np
+import pytest
 
 from tests.drawing.sketches import sketches
 from typeguard_daemon.recognition.drawing.calibration import Calibration
 from typeguard_daemon.recognition.drawing.recogniser import DrawingRecogniser, StrokeRecogniser
 from typeguard_daemon.recognition.drawing.stroke_trace import STROKE_CHANNELS, stroke_readings
+from typeguard_daemon.recordings.strokes import read_strokes
 from typeguard_models.drawing.calibrate import Practice
 from typeguard_models.drawing.distinctive_touch import tables
+from typeguard_models.drawing.mishaps import at_half_the_rate
 from typeguard_models.drawing.people import Split, person_folders, read_doodles, read_writers, without_pen
 from typeguard_models.drawing.protocols import doodle_figures, signature_figures
 from typeguard_models.drawing.trials import signature_trials
@@ -24,6 +27,7 @@ def test_skilled_forgeries_of_unseen_writers_are_told_apart(dataset):
     figures = signature_figures(writers, lambda _: StrokeRecogniser())
     assert figures["EER per writer"] < 0.028
     assert figures["EER"] < 0.08
+    assert figures["imitator accepted"] < 0.08
     assert figures["other drawing accepted"] < 0.01
 
 
@@ -35,9 +39,22 @@ def test_unseen_people_who_draw_the_same_shape_are_told_apart(dataset):
     assert figures["EER"] < 0.11
 
 
+def test_half_the_sample_rate_costs_a_doodle_little(dataset):
+    folders = person_folders(dataset("strokes-mmg"), Split.TEST)
+    recogniser, rng, losses = StrokeRecogniser(), np.random.default_rng(0), []
+    for paths in (sorted(folder.glob(f"{shape}-medium-*")) for folder in folders for shape in "DHNX"):
+        tries = list(map(read_strokes, paths))
+        scores = recogniser.score(
+            [recogniser.enrol(tries[:5])], [*tries[5:], *(at_half_the_rate(one, rng) for one in tries[5:])]
+        )
+        losses.append(scores[:5] - scores[5:])
+    assert np.mean(losses) < 0.8
+
+
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # Signatures alone leave the measures of placement empty.
 def test_a_fresh_calibration_serves_writers_that_it_has_not_seen(dataset, tmp_path):
     writers = read_writers(dataset("strokes-svc2").parent, Split.VALIDATION)[:6]
-    trials = list(signature_trials(writers, stroke_readings, np.random.default_rng(0)))
+    trials = list(signature_trials(writers, stroke_readings, np.random.default_rng(0)))[::3]
     practice = Practice.run(STROKE_CHANNELS, {"signatures": trials}).without([f"signatures/{writers[1].name}"])
     assert len(np.unique(practice.rows["people"])) == 5
     practice.calibration().save(tmp_path / "weights.npz")

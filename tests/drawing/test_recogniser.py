@@ -41,9 +41,31 @@ def test_a_score_does_not_depend_on_who_else_is_compared():
     assert together[1, 1] == score(sketch(0, 9))
 
 
-def test_place_unit_and_clock_origin_change_nothing():
+def test_place_unit_and_clock_origin_change_nothing_in_handwriting():
     moved = on_another_pad(sketch(0, 9), np.random.default_rng(0))
     assert score(replace(moved, t=moved.t + 1.7e9)) == pytest.approx(score(sketch(0, 9)), abs=0.01)
+
+
+def plain(attempt, shift=0.0, size=1.0):
+    """A cross, 100 units wide."""
+    along, wobble = np.linspace(0, 1, 30), np.random.default_rng(attempt)
+    lines = [np.array([0, top]) + np.outer(along, wobble.normal([100, 100 - 2 * top], 3)) for top in (0, 100)]
+    return Strokes.from_traces(np.c_[n + along / 2, size * xy + shift] for n, xy in enumerate(lines))
+
+
+def test_place_and_size_count_for_a_plain_shape_as_far_as_its_owner_keeps_to_them():
+    steady = STROKES.enrol([plain(attempt) for attempt in range(5)])
+    roaming = STROKES.enrol([plain(attempt, shift=25 * (attempt - 2)) for attempt in range(5)])
+    costs = [score(plain(9), template) - score(plain(9, shift=30), template) for template in (steady, roaming)]
+    assert costs[0] > 2 * costs[1] > 0
+    assert score(plain(9, size=1.3), steady) < score(plain(9), steady) - 0.5
+
+
+def test_a_plain_shape_on_another_pad_is_judged_on_all_but_its_place():
+    template = STROKES.enrol([plain(attempt) for attempt in range(5)])
+    elsewhere = score(plain(9, shift=500), template)
+    assert elsewhere == pytest.approx(score(plain(9, size=0.01), template), abs=0.01)
+    assert elsewhere > max(0, score(plain(9, shift=30), template))
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from typeguard_daemon.arrays import Array
-from typeguard_daemon.cli.output import progress
+from typeguard_daemon.progress import progress
 from typeguard_daemon.recognition.drawing.motion_trace import MOTION_CHANNELS, motion_readings
 from typeguard_daemon.recognition.drawing.recogniser import (
     TOO_SIMPLE,
@@ -122,9 +122,7 @@ def _check_time(owners: Sequence[tuple[list[Strokes], list[Strokes]]]) -> str:
     for gallery, attempts in owners:
         template = [recogniser.enrol(gallery)]
         for attempt in attempts:
-            started = time.perf_counter()
+            started = time.process_time()
             recogniser.score(template, [attempt])
-            elapsed_ms.append(1000 * (time.perf_counter() - started))
-    return (
-        f"One signature check takes {np.median(elapsed_ms):.1f} ms at the median, and {max(elapsed_ms):.1f} ms at most."
-    )
+            elapsed_ms.append(1000 * (time.process_time() - started))
+    return f"CPU time of one signature check: median {np.median(elapsed_ms):.1f} ms, most {max(elapsed_ms):.1f} ms."

@@ -26,6 +26,12 @@ def on_another_pad(strokes: Strokes, rng: np.random.Generator) -> Strokes:
     return replace(strokes, xy=strokes.xy * 10 ** rng.uniform(-2, 2) + rng.uniform(-1000, 1000, 2))
 
 
+def a_little_aside(strokes: Strokes, rng: np.random.Generator) -> Strokes:
+    """Moves the drawing by a third of its width: too little to pass for another pad."""
+    angle = rng.uniform(0, 2 * np.pi)
+    return replace(strokes, xy=strokes.xy + np.ptp(strokes.xy, axis=0).max() / 3 * np.r_[np.cos(angle), np.sin(angle)])
+
+
 def at_half_the_rate(strokes: Strokes, rng: np.random.Generator) -> Strokes:
     """Keeps every other point, and the ends of each stroke."""
     inner = np.r_[False, strokes.stroke[:-2] == strokes.stroke[2:], False][: len(strokes)]
@@ -36,5 +42,6 @@ MISHAPS: dict[str, Callable[[Strokes, np.random.Generator], Strokes]] = {
     "none": lambda strokes, _: strokes,
     "a stray touch": with_stray_touch,
     "another place and unit": on_another_pad,
+    "a third of its width aside": a_little_aside,
     "half the sample rate": at_half_the_rate,
 }

@@ -6,7 +6,7 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from typeguard_daemon.arrays import Array
-from typeguard_daemon.cli.output import progress
+from typeguard_daemon.progress import progress
 from typeguard_daemon.recognition.interface import Recogniser
 from typeguard_daemon.recordings.strokes import Strokes
 from typeguard_models.drawing.people import TRIES, Doodles, Writer

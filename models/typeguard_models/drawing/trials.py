@@ -9,6 +9,7 @@ import numpy as np
 
 from typeguard_daemon.recognition.drawing.trace import Reading
 from typeguard_daemon.recordings.strokes import Strokes
+from typeguard_models.drawing.mishaps import at_half_the_rate
 from typeguard_models.drawing.people import TRIES, Doodles, Writer
 
 R = TypeVar("R")
@@ -16,6 +17,7 @@ T = TypeVar("T")
 
 _DOODLE_GALLERY_SIZES = (5, 5, 5, 5, 5, 1, 2, 3, 8)
 _SIGNATURE_GALLERY_SIZES = (5, 5, 5, 5, 5, 5, 1, 2, 3, 10)
+_SHARE_AT_HALF_RATE = 0.15
 
 
 class Claim(IntEnum):
@@ -46,16 +48,21 @@ def doodle_trials(
     doodles: Doodles, read: Callable[[Strokes], list[Reading]], rng: np.random.Generator
 ) -> Iterator[Trial]:
     """Everyone else who drew the shape is an imitator."""
+
+    def attempt(key: tuple[str, str], index: int, claim: Claim) -> Attempt:
+        coarse = rng.random() < _SHARE_AT_HALF_RATE  # Or the weights would learn the device in place of the hand.
+        return Attempt(read(at_half_the_rate(doodles[key][index], rng)) if coarse else tries[key][index], key[0], claim)
+
     tries = {key: [read(one) for one in group] for key, group in doodles.items()}
     for (owner, shape), own in tries.items():
         imitators = [key for key in tries if key[1] == shape and key[0] != owner]
         unrelated = [key for key in tries if key[1] != shape]
         for size in _some(_DOODLE_GALLERY_SIZES, 3, rng):
-            shuffled = _some(own, len(own), rng)
-            attempts = [Attempt(one, owner, Claim.OWNER) for one in shuffled[size : size + 5]]
+            shuffled = rng.permutation(len(own)).tolist()
+            attempts = [attempt((owner, shape), index, Claim.OWNER) for index in shuffled[size : size + 5]]
             for keys, claim in (imitators, Claim.IMITATOR), (_some(unrelated, 1, rng), Claim.OTHER_DRAWING):
-                attempts += [Attempt(_some(tries[key], 1, rng)[0], key[0], claim) for key in keys]
-            yield Trial(owner, shuffled[:size], attempts)
+                attempts += [attempt(key, int(rng.integers(len(tries[key]))), claim) for key in keys]
+            yield Trial(owner, [own[index] for index in shuffled[:size]], attempts)
 
 
 def signature_trials(

@@ -8,6 +8,7 @@ from typeguard_daemon.recognition.drawing.trace import lengths, resample
 
 _SHORTEST_STROKE = 0.3
 _MOST_STROKES = 12
+_SPANS = 16
 
 
 def stroke_habits(path: PenPath) -> Array:
@@ -27,9 +28,12 @@ def _habits(path: PenPath, steps: slice) -> list[float]:
     )
     marks = np.interp([0, 0.06, 0.3, length - 0.3, length - 0.06, length], along, xy[:, 0] + 1j * xy[:, 1])
     opening, leaving, _, arriving, closing = np.diff(marks)
+    speeds = np.diff(np.interp(np.linspace(0, duration, _SPANS + 1), t, along)) * _SPANS / duration
     return [
         np.log(step_length[0] + 0.03),
         step_length[:3].max() / length,
+        *np.log(np.interp([0.015, 0.04, 0.08, 0.16], t, along) + 0.03),
+        *np.log(np.percentile(speeds, [25, 50, 90]) + 0.3),
         np.log(duration),
         halfway_s / duration,
         braking_s / duration,

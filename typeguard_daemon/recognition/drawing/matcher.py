@@ -7,7 +7,8 @@ from scipy.ndimage import gaussian_filter1d
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.recognition.drawing.alignment import outline_distances, warp
-from typeguard_daemon.recognition.drawing.trace import Channel, Reading, Trace
+from typeguard_daemon.recognition.drawing.placement import placement_differences
+from typeguard_daemon.recognition.drawing.trace import Channel, Reading, Trace, centre_and_spread
 from typeguard_daemon.recognition.interface import Template
 
 _PER_EXTRA_STROKE = 0.02
@@ -58,6 +59,7 @@ class Matcher:
             "local_spread": np.mean(held_out, 0) if held_out else np.full(len(self._channel_starts), np.nan),
             "overall": centre,
             "overall_spread": spread,
+            "boxes": np.array([reading.trace.box for reading in chosen]),
             "intricacy": np.array(np.median([reading.trace.intricacy for reading in chosen])),
         }
 
@@ -85,6 +87,7 @@ class Matcher:
             template["local_spread"],
             np.log1p(np.square(offsets / (template["overall_spread"] + self._usual_spread))),
             np.tanh(offsets / self._usual_spread / 8),  # Signed, since imitators err towards slow and careful.
+            placement_differences(template["boxes"], probe.box, float(template["intricacy"])),
             [np.log(count), 1 / count],
         ])  # fmt: skip
 
@@ -98,9 +101,3 @@ class Matcher:
     def _sizes(self, deviations: Array) -> Array:
         """The last axis turned from columns into the length of each channel's vector."""
         return np.asarray(np.sqrt(np.add.reduceat(np.square(deviations), self._channel_starts, axis=-1)))
-
-
-def centre_and_spread(rows: Array) -> tuple[Array, Array]:
-    """Each column's median, and the mean distance from it."""
-    centre = np.median(rows, axis=0)
-    return centre, np.abs(rows - centre).mean(0)

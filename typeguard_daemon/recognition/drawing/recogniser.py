@@ -1,4 +1,4 @@
-"""Recognisers for doodles and signatures. A score is the log odds of the owner against an imitator."""
+"""Recognisers for doodles and signatures. A score is the log odds of the owner against an imitator, less a margin."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
@@ -26,6 +26,8 @@ MOTION_WEIGHTS = WEIGHTS / "drawing-motion.npz"
 MOST_EXAMPLES = 20
 TOO_SIMPLE = "This drawing is too simple, so others could copy it. Add strokes or turns."
 TOO_UNSTEADY = "These examples are too unsteady. Draw it the same way each time, in the same stroke order."
+_MARGIN = 1.0
+"""A refused owner suffers an ordinary lock, but an accepted imitator keeps the machine, so even odds do not pass."""
 _SCORE_LIMIT = 30.0
 _LEAST_INK_IN_RADII = 7.5
 
@@ -55,7 +57,7 @@ class DrawingRecogniser(Generic[R]):
             return -_SCORE_LIMIT - distance
         differences = self._matcher.differences(template, reading.trace)
         log_odds = self._calibration.log_odds(differences, template["intricacy"])
-        return float(_SCORE_LIMIT * np.tanh(log_odds / _SCORE_LIMIT))
+        return float(_SCORE_LIMIT * np.tanh((log_odds - _MARGIN) / _SCORE_LIMIT))
 
 
 class StrokeRecogniser(DrawingRecogniser[Strokes]):
@@ -73,7 +75,7 @@ def assess(examples: Sequence[Strokes]) -> list[str]:
     warnings = []
     if examples and np.median([PenPath.of(without_strays(one)[0]).ink for one in examples]) < _LEAST_INK_IN_RADII:
         warnings.append(TOO_SIMPLE)
-    if len(examples) > 1 and np.mean(_held_out_scores(list(examples)) < 0) > 1 / 3:
+    if len(examples) > 1 and np.mean(_held_out_scores(list(examples)) < -_MARGIN) > 1 / 3:
         warnings.append(TOO_UNSTEADY)
     return warnings
 

@@ -95,6 +95,7 @@ def _trace(path: PenPath) -> Trace:
         np.column_stack([(fine[::2] + fine[1::2]) / 2, _pen_channels(path, progress)]),
         np.r_[_totals(path), np.log(turning_rad), aspect, speed_spread, list(textures), stroke_habits(path)],
         float(expit(4 * np.log(turning_rad / _HANDWRITING_TURNS_RAD))),
+        np.r_[path.strokes.xy.min(0), path.strokes.xy.max(0)],
     )
 
 

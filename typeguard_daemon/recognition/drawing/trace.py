@@ -20,6 +20,8 @@ class Trace:
     overall: Array
     intricacy: float
     """0 for a few plain lines, 1 for handwriting."""
+    box: Array
+    """The ink's least x and y, then its greatest, in the pad's own unit. Empty for motion."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,12 @@ def means_between(along: Array, values: Array, spans: int) -> Array:
 def standardised(values: Array, floor: float) -> Array:
     """Each column about its mean, in units of its own spread; `floor` keeps a flat column from becoming noise."""
     return np.asarray((values - values.mean(0)) / (values.std(0) + floor))
+
+
+def centre_and_spread(rows: Array) -> tuple[Array, Array]:
+    """Each column's median, and the mean distance from it."""
+    centre = np.median(rows, axis=0)
+    return centre, np.abs(rows - centre).mean(0)
 
 
 def roughness(values: Array) -> float:

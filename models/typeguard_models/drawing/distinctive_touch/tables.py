@@ -8,7 +8,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from typeguard_daemon.arrays import Array
-from typeguard_daemon.cli.output import progress
+from typeguard_daemon.progress import progress
 from typeguard_models.drawing.distinctive_touch.classifiers import (
     CLASSIFIERS,
     on_flat_vectors,
