@@ -1,7 +1,9 @@
 """What tests need from outside the project. A missing part skips the test for users, and fails it in CI."""
 
+import importlib
 import os
 import shutil
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -10,11 +12,17 @@ DATA = Path(os.environ.get("TYPEGUARD_TEST_DATA", Path(__file__).parents[2] / "s
 
 
 def missing(reason):
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason, allow_module_level=True)
 
 
 def program(name):
     return shutil.which(name) or missing(f"needs the program {name}")
+
+
+def module(name):
+    return importlib.import_module(name) if find_spec(name) else missing(f"needs the Python package {name}")
 
 
 def data(name):

@@ -21,6 +21,7 @@ PARENT = [0, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 """Each joint's neighbour on the way to the wrist."""
 
 MAX_UNPACKED_BYTES = 2**31
+_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, MemoryError, RuntimeError, OSError)
 _FORMAT = "It needs `t` (T) in seconds, `joints` (T, 2, 21, 2 or 3) and optionally `score` (T, 2, 21)"
 
 
@@ -66,7 +67,7 @@ def read_hands(path: Path) -> Hands:
         with np.load(path, allow_pickle=False) as arrays:
             t, joints = arrays["t"].astype(np.float64), arrays["joints"].astype(np.float32)
             score = arrays["score"].astype(np.float32) if "score" in arrays else np.ones(joints.shape[:3], np.float32)
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError, MemoryError) as error:
+    except _DAMAGE as error:
         raise TypeGuardError(f"{path.name} is not a readable hand recording ({error})", _FORMAT) from error
     frames = (t.size, 2, JOINTS)
     if t.ndim != 1 or joints.shape not in {(*frames, 2), (*frames, 3)} or score.shape != frames:

@@ -24,10 +24,10 @@ _PALM_LOGIT = -1.0  # Below MediaPipe's 0, which makes up for searching less oft
 _MOST_DOUBT = 0.012
 _OLDEST_KEY_FRAME_S = 0.25
 _SETTLING_READS = 3  # The first crop comes from a rough palm box, and each read frames the next one better.
-_READS_PER_S = 31.0
-_READS_SAVED = 24.0
+_READS_PER_S = 22.0
+_READS_SAVED = 20.0
 _READS_LOW = 4.0
-_READS_PER_SEARCH = 5.0
+_READS_PER_SEARCH = 4.0
 _LONGEST_SEARCH_WAIT_S = 0.6
 
 
@@ -62,13 +62,14 @@ class _Hand:
 class HandTracker:
     """Without CUDA, network time is rationed per second, so the CPU used hardly grows with the frame rate."""
 
-    def __init__(self, provider: str | None = None) -> None:
+    def __init__(self, every_frame: bool | None = None) -> None:
+        """`every_frame` runs the full network on each frame, which by default is done only on CUDA."""
         cv2.setNumThreads(1)  # A pool costs more CPU than it saves on pictures this small.
-        self._find_palms = PalmDetector(WEIGHTS / "palm.onnx", provider or best_provider())
+        self._find_palms = PalmDetector(WEIGHTS / "palm.onnx", best_provider())
         self.provider = self._find_palms.provider
-        landmarks = "landmarks-int8.onnx" if self.provider == CPU else "landmarks.onnx"
+        self._every_frame = self.provider == CUDA if every_frame is None else every_frame
+        landmarks = "landmarks-int8.onnx" if self.provider == CPU and not self._every_frame else "landmarks.onnx"
         self._read = LandmarkReader(WEIGHTS / landmarks, self.provider)
-        self._every_frame = self.provider == CUDA
         self.reset()
 
     def reset(self) -> None:

@@ -15,7 +15,15 @@ cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
 
 MAX_PIXELS = 4096 * 2304
 _WHOLE_SHARE = 0.97  # Some containers only estimate their frame count.
+_MATROSKA_SEGMENT = b"\x18\x53\x80\x67\x01"  # Its id, and the mark of a seven-byte length.
 _REMEDY = "Record or copy it again"
+
+
+def _is_whole_matroska(path: Path) -> bool:
+    """Its frame count is guessed from the longest track, which may be the sound. Its length in bytes is exact."""
+    with path.open("rb") as file:
+        before, found, after = file.read(256).partition(_MATROSKA_SEGMENT)
+    return bool(found) and len(before + found) + 7 + int.from_bytes(after[:7]) <= path.stat().st_size
 
 
 class Video:
@@ -35,7 +43,8 @@ class Video:
         while packets.grab():
             self.frames, last_s = self.frames + 1, max(last_s, packets.get(cv2.CAP_PROP_POS_MSEC) / 1000)
         packets.release()
-        if not self.frames or max(self.frames, last_s * self.fps) + 2 < _WHOLE_SHARE * declared:
+        short = max(self.frames, last_s * self.fps) + 2 < _WHOLE_SHARE * declared
+        if not self.frames or (short and not _is_whole_matroska(path)):
             raise TypeGuardError(f"{path.name} is cut short: it holds {self.frames} of {declared:.0f} frames", _REMEDY)
 
     def __iter__(self) -> Iterator[Frame]:
