@@ -1,0 +1,53 @@
+"""Advice on the camera's picture and on the typing, from what the daemon measures."""
+
+import re
+from collections.abc import Sequence
+
+from typeguard_daemon.gui.connection import Reply
+from typeguard_daemon.gui.icons import Tone
+
+Advice = tuple[Tone, str]
+GOOD_QUALITY, FAIR_QUALITY = 0.8, 0.5
+_SLOWEST_FPS = 20
+_DIM, _GLARING = 0.2, 0.85
+_BUILT_IN = re.compile(r"integrated|built.?in|facetime|macbook|user.facing|front|laptop", re.IGNORECASE)
+
+
+def on_hands(seen: int) -> Advice:
+    if seen == 2:
+        return Tone.GOOD, "Both hands are in view."
+    return Tone.WARNING, "Only one hand is in view." if seen else "No hands are in view. Rest them on the keys."
+
+
+def on_light(light: float) -> Advice:
+    if light < _DIM:
+        return Tone.WARNING, "It is too dark. Turn on a lamp."
+    return (Tone.WARNING, "There is glare. Shade the desk.") if light > _GLARING else (Tone.GOOD, "The light is good.")
+
+
+def on_rate(fps: float) -> Advice:
+    if fps < _SLOWEST_FPS:
+        return Tone.WARNING, f"Only {fps:.0f} pictures a second. More light often helps."
+    return Tone.GOOD, f"{fps:.0f} pictures a second."
+
+
+def used_for_calls(camera: Reply, cameras: Sequence[Reply]) -> bool:
+    """No system tells. Calls take the built-in camera, and otherwise the first."""
+    built_in = [other for other in cameras if _BUILT_IN.search(other["label"])]
+    return camera in (built_in or cameras[:1])
+
+
+def quality(both_hands: float | None, flow: float | None) -> tuple[float | None, str]:
+    """0 to 1, which is the weaker of the two shares, and what would raise it. None before there is anything to rate."""
+    parts = [
+        (share, advice)
+        for share, advice in (
+            (both_hands, "The camera often misses a hand. Move it, or go back and choose keys only."),
+            (flow, "There are many breaks. Keep going, and leave the typos."),
+        )
+        if share is not None
+    ]
+    if not parts:
+        return None, ""
+    share, advice = min(parts)
+    return share, "" if share >= GOOD_QUALITY else advice

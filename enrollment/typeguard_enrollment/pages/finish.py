@@ -1,0 +1,85 @@
+"""The last choices, and the commit: the only step that changes the profile."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QWidget
+
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.gui import startup
+from typeguard_daemon.gui.widgets import STRETCH, caption, column, row, text
+from typeguard_enrollment.page import PROOF_FIRST, Page
+from typeguard_enrollment.plan import Purpose
+from typeguard_enrollment.session import Session
+
+_NOW = "The screen locks when someone else types. If it ever locks on you, unlock it and choose “That was me”."
+_TRIAL = (
+    "Nothing locks yet. TypeGuard learns from your real work, counts how often it would have locked, and then offers "
+    "to protect. Only you should type here meanwhile."
+)
+
+
+def _explained(choice: QRadioButton, words: str) -> QWidget:
+    choice.setAccessibleDescription(words)
+    label = text(words)
+    label.setContentsMargins(22, 0, 0, 8)
+    return label
+
+
+class FinishPage(Page):
+    step = "Finish"
+    proceed_label = "&Finish"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.protect, self.trial = QRadioButton("&Protect now"), QRadioButton("Begin with a two-day &trial")
+        self.at_login = QCheckBox("Start TypeGuard when I &log in")
+        self.at_login.setChecked(True)
+        self.name = QLineEdit(session.plan.name, maxLength=60)
+        self._choices, self._proof = QWidget(), text(PROOF_FIRST)
+        modes = (self.protect, _explained(self.protect, _NOW), self.trial, _explained(self.trial, _TRIAL))
+        self._choices.setLayout(column(*modes, self.at_login, spacing=4))
+        naming = row(caption("&Name this set-up", self.name), self.name)
+        self.setLayout(column(self._choices, naming, self.notice, STRETCH, self._proof, spacing=16))
+
+    @property
+    def _adding(self) -> bool:
+        return self.session.purpose is Purpose.ADD
+
+    def enter(self) -> None:
+        self.title = "Name this set-up" if self._adding else "Choose how to begin"
+        self.name.setPlaceholderText("Second desk" if self._adding else "Desk")
+        self._choices.setVisible(not self._adding)
+        advised = self.trial if self.session.owner_was_locked else self.protect
+        advised.setChecked(True)
+        (self.name if self._adding else advised).setFocus()
+
+    def follow(self) -> None:
+        self._proof.setVisible(self.connection.needs_proof and not self.busy)
+
+    def proceed(self) -> None:
+        name = " ".join(self.name.text().split()) or self.name.placeholderText()
+        trial = None if self._adding else self.trial.isChecked()
+        self.notice.clear()
+        self.set_busy(True)
+        self.session.expect_end(True)
+        self.connection.ask("enrol.commit", self._committed, self._refused, name=name, add=self._adding, trial=trial)
+
+    def _refused(self, error: TypeGuardError) -> None:
+        self.session.expect_end(False)
+        self.fail(error)
+
+    def _committed(self, _status: object) -> None:
+        self.session.end()
+        if self._adding:
+            self.finished.emit()
+        else:
+            self.connection.chores.run(partial(_settle_in, self.at_login.isChecked()), self._settled, self._settled)
+
+    def _settled(self, error: TypeGuardError | None) -> None:
+        self.session.last_warning = error
+        self.finished.emit()
+
+
+def _settle_in(at_login: bool) -> None:
+    startup.launch("tray", "--background")
+    startup.start_at_login(at_login)

@@ -1,0 +1,136 @@
+"""Checks what TypeGuard needs from this computer, and walks through the permissions."""
+
+from functools import partial
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+
+from typeguard_daemon.desktop import launchers, system
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.gui import startup, wording
+from typeguard_daemon.gui.background import Poll, Worker
+from typeguard_daemon.gui.icons import Tone
+from typeguard_daemon.gui.widgets import STRETCH, Finding, Remedy, column
+from typeguard_daemon.storage.vault import KeyringLocked
+from typeguard_enrollment import permissions
+from typeguard_enrollment.page import Page
+from typeguard_enrollment.plan import Purpose
+from typeguard_enrollment.session import Session
+
+_KEYRING_RETRY_MS = 2000
+_WAYLAND = (
+    "This desktop hides keys from background programs. Allowing access needs an admin's password and a new login, "
+    "and lets every program that you run read the keyboard. Without it, TypeGuard goes by the camera alone."
+)
+_LOG_IN_AGAIN = "Now log out and in again, or restart the computer."
+_NO_LOCKER = "No screen lock was found. Turn on your desktop's own, or TypeGuard can only warn."
+
+
+def open_mac_settings(pane: str) -> Remedy:
+    return "Open &Settings", partial(QDesktopServices.openUrl, QUrl(permissions.MAC_PANE.format(pane)))
+
+
+class ReadinessPage(Page):
+    step = "Permissions"
+    title = "Checking this computer"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.service, self.keyring = Finding("Background service"), Finding("Keyring")
+        self.keys, self.locker = Finding("Keyboard"), Finding("Screen lock")
+        self._starting = self._asked = self._awaits_login = False
+        self._obstacle: TypeGuardError | None = None
+        worker = Worker(self)  # A keyring's prompt can stay open for long.
+        self.connection.closed.connect(worker.close)
+        self._trying = Poll(worker, permissions.try_keyring, _KEYRING_RETRY_MS, self._has_keyring, self._lacks_keyring)
+        findings = (self.service, self.keys, self.keyring, self.locker)
+        self.setLayout(column(self.notice, *findings, STRETCH, spacing=18))
+        for only_to_protect in (self.keyring, self.locker):
+            only_to_protect.setVisible(not session.recording)
+
+    @property
+    def complete(self) -> bool:
+        return bool(self.session.progress) and (self.session.recording or self.keyring.tone is Tone.GOOD)
+
+    def enter(self) -> None:
+        self._start()
+        if not self.session.recording:
+            self._try_keyring()
+
+    def leave(self) -> None:
+        self._trying.stop()
+
+    def follow(self) -> None:
+        status = self.connection.status
+        if not status:
+            self._asked = False
+        elif not (self._asked or self.session.progress):
+            self._asked, self._obstacle = True, None
+            self.session.begin(self._hindered)
+        if self.session.progress:
+            self.service.say(Tone.GOOD, "It is running.")
+        elif self._obstacle or not (status or self._starting):
+            words = wording.explained(self._obstacle) if self._obstacle else "It has stopped."
+            self.service.say(Tone.BAD, words, ("&Try again", self._start))
+        else:
+            self.service.say(Tone.QUIET, "Starting…")
+        self._follow_keys()
+        if not status:
+            self.locker.say(Tone.QUIET, "Waiting for the service.")
+        else:
+            self.locker.say(*(Tone.GOOD, "One was found.") if status["lockers"] else (Tone.WARNING, _NO_LOCKER))
+
+    def _follow_keys(self) -> None:
+        problem = self.session.progress.get("listener_problem")
+        if not self.session.progress:
+            self.keys.say(Tone.QUIET, "Waiting for the service.")
+        elif not problem:
+            self.keys.say(Tone.GOOD, "TypeGuard can hear the rhythm of your keys.")
+        elif self._awaits_login:
+            self.keys.say(Tone.INFO, _LOG_IN_AGAIN + " This window will come back." * (not self.session.recording))
+        elif system.display() is system.Display.WAYLAND:
+            self.keys.say(Tone.WARNING, _WAYLAND, ("&Allow access…", self._allow_keys))
+        else:
+            on_mac = system.display() is system.Display.MACOS
+            self.keys.say(
+                Tone.WARNING, wording.explain(**problem), open_mac_settings("ListenEvent") if on_mac else None
+            )
+
+    def _start(self) -> None:
+        self._starting, self._asked, self._obstacle = True, False, None
+        self.connection.chores.run(startup.start_daemon, self._hindered, self._hindered)
+        self.refresh()
+
+    def _hindered(self, error: TypeGuardError | None) -> None:
+        self._starting, self._obstacle = False, error or self._obstacle
+        self.refresh()
+
+    def _try_keyring(self) -> None:
+        self.keyring.say(Tone.QUIET, "Looking for it. If it asks for its password, please give it.")
+        self._trying.start()
+
+    def _has_keyring(self, _outcome: None) -> None:
+        self._trying.stop()
+        self.keyring.say(Tone.GOOD, "It will hold the key that encrypts your profile.")
+        self.refresh()
+
+    def _lacks_keyring(self, error: TypeGuardError) -> None:
+        if isinstance(error, KeyringLocked):  # Trying again would prompt again.
+            self._trying.stop()
+        words = f"Your profile cannot be encrypted without it. {error.remedy}."
+        self.keyring.say(Tone.BAD, words, ("Try a&gain", self._try_keyring))
+        self.refresh()
+
+    def _allow_keys(self) -> None:
+        def joined(needs_login: bool) -> None:
+            self.connection.ask("settings.set", partial(allowed, needs_login), self.fail, changes={"evdev": True})
+
+        def allowed(needs_login: bool, _settings: object) -> None:
+            self._awaits_login = needs_login
+            if needs_login and not self.session.recording:
+                command = ["enroll", "--resume", *["--add"] * (self.session.purpose is Purpose.ADD)]
+                self.connection.chores.run(partial(launchers.RESUME.write, *command), failed=self.fail)
+            self.refresh()
+
+        self.notice.clear()
+        self.connection.chores.run(permissions.join_input_group, joined, self.fail)

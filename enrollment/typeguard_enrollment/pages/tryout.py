@@ -1,0 +1,102 @@
+"""The proof: the owner, and then perhaps a guest, types against the new set-up. Nothing of either is kept."""
+
+from functools import partial
+
+from typeguard_daemon.gui import wording
+from typeguard_daemon.gui.connection import Reply
+from typeguard_daemon.gui.icons import Tone
+from typeguard_daemon.gui.plot import ConfidencePlot
+from typeguard_daemon.gui.widgets import Notice, column, text
+from typeguard_enrollment import sentences
+from typeguard_enrollment.coaching import Advice
+from typeguard_enrollment.field import TypingField
+from typeguard_enrollment.page import Page
+from typeguard_enrollment.pages.takes import NO_PASTING
+from typeguard_enrollment.session import Session
+
+OWNER_KEYS, GUEST_KEYS = 100, 300
+_OWNER = f"Type something new, and watch the confidence. Nothing locks here. {sentences.TOPICS[1]}"
+_GUEST = "Let your guest sit as you did and type anything. Nothing about them is kept, and nothing locks."
+
+
+def owner_verdict(keys: int, judged: int, locks: int) -> Advice:
+    if locks:
+        mistakes = f"TypeGuard would have locked you out {wording.counted(locks, 'time')}."
+        return Tone.WARNING, f"{mistakes} The trial, two steps on, lets it learn more before it locks anything."
+    if keys < OWNER_KEYS or not judged:
+        return Tone.QUIET, "Keep typing, for two lines or so."
+    return Tone.GOOD, f"TypeGuard recognised you through all {keys} keys."
+
+
+def guest_verdict(keys: int, locked_at: int | None) -> Advice:
+    if locked_at is not None:
+        return Tone.GOOD, f"TypeGuard would have locked your guest out after {wording.counted(locked_at, 'key')}."
+    if keys < GUEST_KEYS:
+        return Tone.QUIET, f"Your guest has typed {wording.counted(keys, 'key')}, and would not be locked out yet."
+    missed = f"TypeGuard has not told your guest from you in {keys} keys."
+    return Tone.WARNING, f"{missed} A camera on both hands, or the strict sensitivity, makes that less likely."
+
+
+class TryoutPage(Page):
+    step = "Try it"
+    title = "See it recognise you"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._instruction, self.field = text(), TypingField("Type here", lines=2)
+        self.plot, self.verdict = ConfidencePlot(), Notice()
+        self._guest = self._owner_done = self._judging = False
+        self._locked_at: int | None = None
+        self.field.pasted.connect(lambda: self.notice.say(Tone.WARNING, NO_PASTING))
+        self.field.entered.connect(lambda: self.field.insertPlainText("\n"))
+        self.field.textChanged.connect(self.refresh)
+        self.setLayout(column(self._instruction, self.field, self.notice, self.verdict, self.plot))
+
+    @property
+    def complete(self) -> bool:
+        return self._owner_done
+
+    def enter(self) -> None:
+        self._owner_done = False
+        self._begin(guest=False)
+
+    def leave(self) -> None:
+        self.field.start_afresh()
+
+    def follow(self) -> None:
+        self.title = "Your guest's turn" if self._guest else TryoutPage.title
+        self._instruction.setText(_GUEST if self._guest else _OWNER)
+        self.field.setReadOnly(not self._judging)
+        attempt, keys = self.session.progress.get("try"), self.field.presses
+        if not (self._judging and attempt):
+            self.verdict.say(Tone.QUIET, "Learning how you type…") if self.busy else self.verdict.clear()
+            return
+        self.plot.add(attempt["confidence"] if attempt["judged"] else None)
+        if self._guest:
+            if attempt["locks"] and self._locked_at is None:
+                self._locked_at = keys
+            self.verdict.say(*guest_verdict(keys, self._locked_at), ("&My turn again", partial(self._begin, False)))
+            return
+        tone, words = owner_verdict(keys, attempt["judged"], attempt["locks"])
+        self._owner_done |= tone is not Tone.QUIET
+        self.session.owner_was_locked |= attempt["locks"] > 0
+        self.verdict.say(tone, words, ("Let a &guest try", partial(self._begin, True)) if self._owner_done else None)
+
+    def _begin(self, guest: bool) -> None:
+        self._guest, self._judging, self._locked_at = guest, False, None
+        self.field.start_afresh()
+        self.field.setFocus()
+        self.plot.clear()
+        self.set_busy(True)
+        self.connection.ask("enrol.try", self._begun, self.fail)
+
+    def _begun(self, progress: Reply) -> None:
+        self.session.see(progress)
+        wanted = {"hands": self.session.camera, "keys": self.session.hears_keys}
+        for missing in (name for name, used in wanted.items() if used and name not in progress["channels"]):
+            self.notice.say(
+                Tone.WARNING, f"Too little was learnt from your {missing}, so this set-up goes without them."
+            )
+        self.field.start_afresh()
+        self._judging = True
+        self.set_busy(False)

@@ -1,0 +1,71 @@
+"""What the pages share: the connection, the daemon's enrolment, and the choices made so far."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.gui.background import Failed, Poll
+from typeguard_daemon.gui.connection import Connection, Reply
+from typeguard_enrollment.plan import Plan, Purpose
+
+_PROGRESS_MS = 150
+
+
+class Session(QObject):
+    """The enrolment lives in the daemon and ends with this connection, so a crash here changes nothing."""
+
+    changed = Signal()
+    lost = Signal()
+
+    def __init__(self, plan: Plan, window: QWidget) -> None:
+        super().__init__(window)
+        self.plan = plan
+        self.purpose = plan.purpose
+        self.connection = Connection(window)
+        self.progress: Reply = {}
+        """Empty unless an enrolment is under way."""
+        self.camera: str | None = None
+        self.folder = plan.dataset
+        """Where recordings are saved."""
+        self.saved = 0
+        self.owner_was_locked = False
+        self.last_warning: TypeGuardError | None = None
+        self._poll = Poll(
+            self.connection.worker, partial(self.connection.call, "enrol.progress"), _PROGRESS_MS, self.see, self._lose
+        )
+        self.connection.changed.connect(self.changed)
+
+    @property
+    def recording(self) -> bool:
+        return self.purpose is Purpose.RECORD
+
+    @property
+    def hears_keys(self) -> bool:
+        return bool(self.progress) and self.progress["listener_problem"] is None
+
+    @property
+    def has_unsaved_typing(self) -> bool:
+        return bool(self.progress.get("takes")) and not self.recording
+
+    def begin(self, failed: Failed) -> None:
+        self.connection.ask("enrol.start", lambda _: self._poll.start(), failed)
+
+    def see(self, progress: Reply) -> None:
+        if progress != self.progress:
+            self.progress = progress
+            self.changed.emit()
+
+    def end(self) -> None:
+        self._poll.stop()
+        self.progress, self.camera = {}, None
+        self.connection.ask("enrol.cancel")
+
+    def expect_end(self, expected: bool) -> None:
+        """A commit ends the enrolment too, which must not pass for its loss."""
+        (self._poll.stop if expected else self._poll.start)()
+
+    def _lose(self, _error: TypeGuardError) -> None:
+        self.end()
+        self.lost.emit()

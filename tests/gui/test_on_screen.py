@@ -1,0 +1,134 @@
+"""The real programs on a real X server, with a window manager, a tray host, and xdotool at the keyboard and mouse."""
+
+import os
+import signal
+
+from tests import needs
+from tests.gui.desk import until
+from tests.gui.doodles import doodle
+from tests.gui.wizards import PROSE
+from tests.service.rig import stranger
+from tests.typists import typing_keys
+
+CHECK = "TypeGuard drawing check"
+TRAY_ICON = (1366 - 12, 12)
+PAD_IN_WIZARD, PAD_IN_CHECK = (244, 225), (236, 176)
+
+
+def go_on(desk, step):
+    desk.wait_for_page(step=step, ready=True)
+    desk.xdotool("key", "alt+c")
+
+
+def write_until_ready(desk, step):
+    for word in (PROSE * 60).split():
+        if desk.wait_for_page(step=step)["ready"]:
+            return
+        desk.press(f"{word} ")
+    raise AssertionError(f"{step} never had enough")
+
+
+def draw(desk, title, centre, strokes):
+    window = until(lambda: desk.window(title), title)
+    lines, last = [], 0
+    for stroke in strokes:
+        for number, (t, x, y) in enumerate(stroke):
+            lines.append(f"sleep {t - last:.3f} mousemove --window {window} {centre[0] + x:.0f} {centre[1] + y:.0f}")
+            lines += ["mousedown 1"] * (number == 0)
+            last = t
+        lines.append("mouseup 1")
+    desk.run("xdotool", "-", input="\n".join(lines) + "\n")
+
+
+def test_from_the_first_page_to_a_protecting_daemon(desk, video):
+    desk.start_window_manager()
+    desk.spawn(
+        needs.program("trayer"), *["--edge", "top", "--align", "right", "--widthtype", "request", "--height", "24"]
+    )
+    wizard = desk.spawn(*desk.command, "enroll", "--camera", video)
+    until(lambda: desk.window("Set up TypeGuard"), "the wizard")
+    desk.xdotool("windowactivate", "--sync", desk.window("Set up TypeGuard"), "key", "alt+a")
+    for step in ("Welcome", "Permissions", "Camera"):
+        go_on(desk, step)
+
+    page = desk.wait_for_page(step="Sentences", recording=True)
+    while page["step"] == "Sentences":
+        prompt = page["prompt"]
+        desk.press(prompt)
+        desk.xdotool("key", "Return")
+        until(lambda prompt=prompt: desk.wait_for_page()["prompt"] != prompt, "the next sentence")
+        page = desk.wait_for_page()
+    for step in ("Free typing", "Try it"):
+        desk.wait_for_page(step=step)
+        write_until_ready(desk, step)
+        go_on(desk, step)
+
+    desk.wait_for_page(step="Test lock")
+    desk.xdotool("key", "alt+l")
+    desk.unlock()
+    desk.wait_for_page(busy=False)
+    desk.xdotool("key", "alt+y")
+    go_on(desk, "Test lock")
+    desk.wait_for_page(step="Finish")
+    desk.xdotool("key", "alt+p", "Return")
+    go_on(desk, "Done")
+    assert wizard.wait(60) == 0
+    until(lambda: desk.ask("status")["state"] == "protecting", "protection")
+    (setup,) = desk.ask("profile.show")["setups"]
+    assert setup["channels"] == ["hands", "keys"] and setup["camera"] == str(video)
+    assert (desk.folder / "user/.config/autostart/typeguard-tray.desktop").exists()
+
+    until(
+        lambda: desk.xdotool("mousemove", *TRAY_ICON, "click", 1, "sleep", 0.5) or desk.window("TypeGuard"), "the tray"
+    )
+    desk.xdotool("windowactivate", "--sync", desk.window("TypeGuard"), "key", "ctrl+w")
+    until(lambda: not desk.window("TypeGuard"), "the window to close")
+    desk.typeguard("tray")  # A second tray opens the first one's window, and exits.
+    until(lambda: desk.window("TypeGuard"), "the window")
+
+    (tray,) = (pid for pid, arguments in desk.launched().items() if arguments[0] == "tray")
+    os.kill(tray, signal.SIGKILL)
+    until(lambda: not desk.window("TypeGuard"))
+    assert desk.ask("status")["state"] == "protecting"
+
+
+def test_only_the_owners_doodle_passes_the_check(desk):
+    desk.start_window_manager()
+    desk.enrol()
+    desk.paths.settings.write_text('mode = "watch"\n')
+    desk.start_daemon(state="watching", env={"TEST_LIMIT": "0.5", "TEST_PROOF_S": "0.1"})
+    wizard = desk.spawn(*desk.command, "enroll", "--drawing")
+    for attempt in range(5):
+        desk.wait_for_page(examples=attempt)
+        draw(desk, "TypeGuard's drawing check", PAD_IN_WIZARD, doodle(1, attempt))
+        desk.xdotool("key", "alt+k")
+    desk.wait_for_page(ready=True)
+    desk.xdotool("key", "alt+s")
+    go_on(desk, "Done")
+    assert wizard.wait(60) == 0
+    desk.ask("arm")
+
+    def raise_suspicion():
+        typist = desk.start_typing(typing_keys(stranger(), 500))
+        desk.wait_for("protecting", lambda status: status["checking"])
+        desk.stop_typing(typist)
+        window = until(lambda: desk.window(CHECK), "the check")
+        until(lambda: desk.xdotool("getactivewindow", check=False).strip() == window, "it to take the keyboard")
+        return window
+
+    raise_suspicion()
+    draw(desk, CHECK, PAD_IN_CHECK, doodle(1, 5))
+    desk.xdotool("key", "Return")
+    desk.wait_for(condition=lambda status: not status["checking"])
+    assert desk.events("check_passed") and not desk.lockers_started(), desk.log.read_text()
+    assert desk.ask("status")["proof"]["needed"]
+
+    raise_suspicion()
+    draw(desk, CHECK, PAD_IN_CHECK, doodle(2, 0))
+    desk.xdotool("key", "Return")
+    assert "did not match" in desk.wait_for_lock(1)["cause"].partition("drawing check")[2]
+    desk.unlock()
+    desk.wait_for("protecting")
+
+    os.kill(int(desk.xdotool("getwindowpid", raise_suspicion())), signal.SIGKILL)
+    assert "drawing check was closed" in desk.wait_for_lock(2)["cause"]

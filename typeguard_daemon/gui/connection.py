@@ -1,0 +1,125 @@
+"""A window's connection to the daemon: its status, its requests, and asking again after a lock."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.gui.background import Failed, Poll, Then, Worker, ignore
+from typeguard_daemon.gui.widgets import confirm
+from typeguard_daemon.service.client import Client
+from typeguard_daemon.service.protocol import NoAnswer, NotRunning, ProofNeeded, State
+
+Reply = dict[str, Any]
+ATTENTIVE_MS, IDLE_MS = 250, 2000
+
+
+class Declined(TypeGuardError):
+    def __init__(self) -> None:
+        super().__init__("Nothing was changed", "You can ask again at any time")
+
+
+class Connection(QObject):
+    """One socket, which is reopened when the daemon comes back. Replies arrive in the order of the requests."""
+
+    changed = Signal()
+    closed = Signal()
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self.status: Reply = {}
+        """Empty while the daemon cannot be reached."""
+        self.problem: TypeGuardError | None = None
+        """Why it cannot. None also before the first answer."""
+        self._window = window
+        self._client: Client | None = None
+        self.worker = Worker(self, self._hang_up)
+        self.chores = Worker(self)
+        """For slow work that does not use the socket."""
+        self._poll = Poll(self.worker, partial(self.call, "status"), ATTENTIVE_MS, self._see, self._lose)
+        self._poll.start()
+
+    @property
+    def state(self) -> State | None:
+        return State(self.status["state"]) if self.status else None
+
+    @property
+    def needs_proof(self) -> bool:
+        return bool(self.status and self.status["proof"]["needed"])
+
+    def attend(self, closely: bool) -> None:
+        self._poll.rest_ms = ATTENTIVE_MS if closely else IDLE_MS
+        self._poll.start()
+
+    def call(self, request: str, /, **arguments: object) -> Reply:
+        """Blocks, so only work given to `worker` may call it."""
+        try:
+            self._client = self._client or Client()
+            return self._client.ask(request, **arguments)
+        except (NotRunning, NoAnswer, OSError):
+            self._hang_up()
+            raise
+
+    def ask(self, request: str, then: Then = ignore, failed: Failed = ignore, /, **arguments: object) -> None:
+        """A request that locks the screen for want of proof is repeated only if the owner then agrees."""
+
+        def answered(reply: Reply) -> None:
+            if "state" in reply:
+                self._see(reply)
+            then(reply)
+
+        def refused(error: TypeGuardError) -> None:
+            if isinstance(error, ProofNeeded):
+                self.after_unlock(partial(self._ask_again, error.change, send, failed), failed)
+            else:
+                failed(error)
+
+        send = partial(self.worker.run, partial(self.call, request, **arguments), answered, refused)
+        send()
+
+    def after_unlock(self, then: Then, failed: Failed) -> None:
+        def look(status: Reply) -> None:
+            self._see(status)
+            if status["state"] != State.LOCKED:
+                finish(then, status)
+
+        def finish(deliver: Then, outcome: object) -> None:
+            poll.stop()
+            poll.deleteLater()
+            deliver(outcome)
+
+        poll = Poll(self.worker, partial(self.call, "status"), ATTENTIVE_MS, look, partial(finish, failed))
+        poll.start()
+
+    def close(self) -> None:
+        self._poll.stop()
+        self.worker.close()
+        self.chores.close()
+        self.closed.emit()
+
+    def _ask_again(self, change: str, send: partial[None], failed: Failed, _status: Reply) -> None:
+        def answered(agreed: bool) -> None:
+            if agreed:
+                send()
+            else:
+                failed(Declined())
+
+        question = f"Before the lock, someone asked to {change}.\n\nIf that was you, it can be done now."
+        confirm(self._window, "Confirm a change", question, "Do it now", "Do not", answered)
+
+    def _see(self, status: Reply) -> None:
+        if status != self.status:
+            self.status, self.problem = status, None
+            self.changed.emit()
+
+    def _lose(self, error: TypeGuardError) -> None:
+        if str(error) != str(self.problem):
+            self.status, self.problem = {}, error
+            self.changed.emit()
+
+    def _hang_up(self) -> None:
+        if self._client:
+            self._client.close()
+        self._client = None

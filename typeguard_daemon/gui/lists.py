@@ -1,0 +1,100 @@
+"""The window's two lists: recent locks, and set-ups."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+
+from typeguard_daemon.gui import wording
+from typeguard_daemon.gui.controls import Controls
+from typeguard_daemon.gui.widgets import STRETCH, button, column, confirm, row, text
+
+_LISTED = {"lock": "Locked", "would_lock": "Would have locked", "check_passed": "Drawing accepted"}
+_MOST_LOCKS = 100
+_GUTTER = 18
+
+
+class Table(QTreeWidget):
+    def __init__(self, name: str, headings: Sequence[str]) -> None:
+        super().__init__()
+        self.rows: list[list[str]] = []
+        self.setAccessibleName(name)
+        self.setHeaderLabels(headings)
+        self.setRootIsDecorated(False)
+        self.setAlternatingRowColors(True)
+        self.setWordWrap(True)
+        for section in range(len(headings) - 1):
+            self.header().setSectionResizeMode(section, QHeaderView.ResizeMode.ResizeToContents)
+
+    def sizeHintForColumn(self, column: int) -> int:
+        return max(super().sizeHintForColumn(column), self.header().sectionSizeHint(column)) + _GUTTER
+
+    def show_rows(self, rows: list[list[str]]) -> None:
+        if rows != self.rows:  # Filling it again would lose the selection.
+            self.rows = rows
+            self.clear()
+            self.addTopLevelItems([QTreeWidgetItem(cells) for cells in rows])
+
+
+class Locks(QWidget):
+    def __init__(self, controls: Controls) -> None:
+        super().__init__()
+        self._controls = controls
+        self._events: object = None
+        self._heading, self.table = text(), Table("Recent locks", ["When", "What", "Why"])
+        self.setLayout(column(self._heading, self.table))
+        controls.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        if self._events is self._controls.events:
+            return
+        self._events = self._controls.events
+        locks = [event for event in reversed(self._controls.events) if event["event"] in _LISTED][:_MOST_LOCKS]
+        self._heading.setText("Locks are listed for 30 days." if locks else "There are no recent locks to show.")
+        self.table.show_rows(
+            [
+                [
+                    wording.moment(datetime.fromisoformat(lock["time"]).timestamp()),
+                    _LISTED[lock["event"]],
+                    lock["cause"].partition(" (locked with ")[0],
+                ]
+                for lock in locks
+            ]
+        )
+
+
+class Setups(QWidget):
+    def __init__(self, controls: Controls) -> None:
+        super().__init__()
+        self._controls = controls
+        self.table = Table("Set-ups", ["Name", "Recognises", "Added"])
+        self._remove = button("&Remove…", self._confirm_removal)
+        add = button("&Add a set-up…", partial(controls.open_wizard, "--add"))
+        again = button("Start a&gain…", controls.open_wizard)
+        about = text("A set-up is one desk, camera and keyboard. Typing is judged against the one that it fits best.")
+        self.setLayout(column(about, self.table, row(add, self._remove, STRETCH, again)))
+        self.table.itemSelectionChanged.connect(self._follow)
+        controls.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.table.show_rows(
+            [
+                [
+                    setup["name"],
+                    " and ".join(setup["channels"]).capitalize(),
+                    wording.moment(setup["created"]) + ', by "That was me"' * (setup["origin"] == "vouched"),
+                ]
+                for setup in self._controls.profile.get("setups", [])
+            ]
+        )
+        self._remove.setEnabled(bool(self.table.selectedItems()) and len(self.table.rows) > 1)
+
+    def _confirm_removal(self) -> None:
+        name = self.table.selectedItems()[0].text(0)
+
+        def remove(agreed: bool) -> None:
+            if agreed:
+                self._controls.ask("profile.remove", name=name)
+
+        confirm(self, "Remove a set-up", f"Forget how you type at “{name}”?", "Remove", "Keep", remove)

@@ -1,0 +1,94 @@
+"""The window's first tab: the state, the last lock's question, confidence, and what each channel sees."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+
+from typeguard_daemon.gui import icons, wording
+from typeguard_daemon.gui.connection import Reply
+from typeguard_daemon.gui.controls import Controls
+from typeguard_daemon.gui.icons import Tone
+from typeguard_daemon.gui.plot import ConfidencePlot
+from typeguard_daemon.gui.widgets import STRETCH, ActionButton, Finding, Notice, column, row, text
+from typeguard_daemon.service.protocol import State
+
+_PROOF = "Pausing or loosening TypeGuard locks the screen first, so that only you can do it."
+
+
+def _channel(status: Reply, name: str) -> tuple[Tone, str]:
+    channel = status["channels"][name] if status else {}
+    if not channel.get("enrolled"):
+        return Tone.QUIET, "Not in use."
+    if not channel["live"]:
+        judging = status["live_channels"] or status["state"] == "impaired"
+        if not (judging and channel["problem"]):
+            return Tone.QUIET, "Closed."
+        return Tone.QUIET if channel.get("released") else Tone.WARNING, wording.explain(**channel["problem"])
+    if name == "keys":
+        return Tone.GOOD, "Listening to the rhythm. What you type is not kept."
+    if not channel["open"]:
+        return Tone.GOOD, "The camera is off until someone types."
+    seen = f"{wording.counted(channel['hands_seen'], 'hand')} in view, at {channel['fps']:.0f} pictures a second."
+    if channel["moved"]:
+        return Tone.WARNING, f"{seen} The camera has moved: put it back, or add a set-up."
+    return Tone.GOOD, seen
+
+
+class Headline(QWidget):
+    """The state's icon, its name and what it means."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._icon, self.title, self.summary = QLabel(), text(bold=True, scale=1.4), text()
+        words = column(self.title, self.summary, spacing=2)
+        layout = row(self._icon, words, spacing=14)
+        layout.setStretchFactor(words, 1)
+        self.setLayout(layout)
+
+    def show_status(self, status: Reply, connecting: bool = False) -> None:
+        state = State(status["state"]) if status else None
+        icon = icons.of_tone(Tone.QUIET) if connecting else icons.of_state(state)
+        self._icon.setPixmap(icon.pixmap(QSize(48, 48), self.devicePixelRatioF()))
+        self.title.setText("Connecting…" if connecting else wording.TITLES[state])
+        self.summary.setText("" if connecting else wording.summary(status))
+
+
+class Overview(QWidget):
+    def __init__(self, controls: Controls) -> None:
+        super().__init__()
+        self._controls = controls
+        self.headline, self._proof = Headline(), text()
+        self._offer, self._problems, self.plot = Notice(), Notice(), ConfidencePlot()
+        self._channels = {"hands": Finding("Hands"), "keys": Finding("Keys")}
+        self._pause = QPushButton(controls.pauses.title())
+        self._pause.setMenu(controls.pauses)
+        next_steps = (controls.start, controls.set_up, controls.arm, controls.resume)
+        heading = row(self.headline, *(ActionButton(action, self) for action in next_steps), spacing=14)
+        heading.setStretchFactor(self.headline, 1)
+        answers = row(*(ActionButton(action, self) for action in controls.answers), STRETCH)
+        others = (ActionButton(action, self) for action in (controls.lock, controls.release, controls.reclaim))
+        buttons = row(self._pause, *others, STRETCH)
+        seen = (self._problems, self.plot, *self._channels.values())
+        self.setLayout(column(heading, self._offer, answers, *seen, buttons, self._proof))
+        controls.changed.connect(self._follow)
+        self._follow()
+
+    def _follow(self) -> None:
+        connection = self._controls.connection
+        status, state = connection.status, connection.state
+        self.headline.show_status(status, connecting=not status and not self._controls.start.isVisible())
+        self._pause.setVisible(self._controls.pauses.menuAction().isVisible())
+        self.plot.add(status.get("confidence"))
+        for name, finding in self._channels.items():
+            finding.say(*_channel(status, name))
+        if offer := status.get("offer"):
+            self._offer.say(Tone.INFO, f"TypeGuard locked the screen. {offer['cause']}.")
+        else:
+            self._offer.clear()
+        problems = [problem for problem in status.get("problems", []) if problem["cause"] != status["reason"]]
+        if problems:
+            self._problems.say(Tone.WARNING, "\n".join(wording.explain(**problem) for problem in problems))
+        else:
+            self._problems.clear()
+        unproved = status["proof"]["off_because"] if state in {"protecting", "impaired"} else None
+        self._proof.setText(f"{unproved}. Anyone here can turn TypeGuard off." if unproved else _PROOF)
+        self._proof.setVisible(bool(unproved) or (connection.needs_proof and state != "locked"))

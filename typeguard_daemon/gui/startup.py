@@ -1,0 +1,65 @@
+"""Starting the daemon and the other windows, now and at login. Every function blocks."""
+
+import os
+import subprocess
+import time
+from contextlib import suppress
+
+from typeguard_daemon.desktop import autostart, launchers
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.service.client import Client
+from typeguard_daemon.service.protocol import NotRunning
+
+_STARTS_WITHIN_S = 60
+
+
+def launch(*arguments: str) -> subprocess.Popen[bytes]:
+    """Runs a `typeguard` command that outlives this one."""
+    nowhere = subprocess.DEVNULL
+    command = [*launchers.own_command(), *arguments]
+    return subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+
+
+def start_daemon() -> None:
+    """Returns once it answers."""
+    process = None if _running() or _start_as_service() else launch("run")
+    deadline = time.monotonic() + _STARTS_WITHIN_S
+    while not _running():
+        if time.monotonic() > deadline or (process and process.poll() is not None):
+            raise TypeGuardError("TypeGuard could not start", "Run `typeguard doctor` in a terminal to see why")
+        time.sleep(0.2)
+
+
+def starts_at_login() -> bool:
+    return bool(autostart.manager().status()["installed"])
+
+
+def start_at_login(wanted: bool) -> None:
+    """Leaves a running daemon running."""
+    if wanted:
+        autostart.manager().install()
+    else:
+        autostart.manager().disable()
+
+
+def _running() -> bool:
+    with suppress(NotRunning), Client():
+        return True
+    return False
+
+
+def _start_as_service() -> bool:
+    """A service is restarted after a crash, and on macOS it is what the permissions are given to."""
+    if os.environ.get("TYPEGUARD_HOME"):  # The installed service may serve another home.
+        return False
+    manager, installed = autostart.manager(), starts_at_login()
+    try:
+        if not installed:
+            manager.install()
+        manager.start()
+    except TypeGuardError:
+        return False
+    finally:
+        if not installed:  # Starting at login has not been agreed to yet.
+            manager.disable()
+    return True
