@@ -35,7 +35,7 @@ def agreement(ours: Array, peers: Array, fps: float) -> Agreement:
     return Agreement(
         float(found.sum() / np.isfinite(peers[:, :, 0, 0]).sum()),
         float(errors[found].mean()),
-        float(np.corrcoef(*moves)[0, 1]),
+        float(np.corrcoef(np.array(moves))[0, 1]),
     )
 
 

@@ -19,7 +19,8 @@ from typeguard_daemon.sensing.tracker import HandTracker
 
 
 def main(
-    seconds: float = 30, peer_python: Annotated[Path | None, typer.Option(help="Python with mediapipe==0.10.21.")] = None
+    seconds: float = 30,
+    peer_python: Annotated[Path | None, typer.Option(help="Python with mediapipe==0.10.21.")] = None,
 ) -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     with tempfile.TemporaryDirectory() as folder:

@@ -34,11 +34,15 @@ def rendered(path: Path, seed: int, seconds: float, fps: float) -> Path:
 def _prepared(video: Path, every: int, out: Path) -> Path:
     """Every `every`th frame, at most 640 pixels wide, stored without loss so that both sides decode the same."""
     filters = f"scale='min(640,iw)':-2:flags=area,framestep={every}"
-    subprocess.run(["ffmpeg", "-v", "error", "-y", "-i", video.absolute(), "-an", "-vf", filters, "-c:v", "ffv1", out], check=True)
+    subprocess.run(
+        ["ffmpeg", "-v", "error", "-y", "-i", video.absolute(), "-an", "-vf", filters, "-c:v", "ffv1", out], check=True
+    )
     return out
 
 
-def main(videos: list[Path], peer_python: Annotated[Path, typer.Option(help="Python with mediapipe==0.10.21.")]) -> None:
+def main(
+    videos: list[Path], peer_python: Annotated[Path, typer.Option(help="Python with mediapipe==0.10.21.")]
+) -> None:
     print("| Clip | fps | MediaPipe ms | Ours ms | Less CPU | Hands found | Joint error | Fingertip correlation |")
     print("|---|--:|--:|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:

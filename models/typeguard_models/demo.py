@@ -15,8 +15,8 @@ from typeguard_daemon.recordings.hands import Hands
 from typeguard_daemon.recordings.keys import Keys
 from typeguard_daemon.sensing.tracker import HandTracker
 from typeguard_models.simulator.camera import Camera
-from typeguard_models.simulator.prose import prose
 from typeguard_models.simulator.film import film
+from typeguard_models.simulator.prose import prose
 from typeguard_models.simulator.take import Take
 from typeguard_models.simulator.typist import typist
 
@@ -57,7 +57,9 @@ class Demo:
             np.r_[first.up_s, second.up_s + self.takeover_s],
         )
         starts = zip(self._takes, (0, self.takeover_s), strict=True)
-        for moment in replay(self._engine, (frame for take, at in starts for frame in film(take, self._tracker, at)), keys):
+        for moment in replay(
+            self._engine, (frame for take, at in starts for frame in film(take, self._tracker, at)), keys
+        ):
             self.moments.append(moment)
             yield moment
             if self.stranger_locked_s is not None:

@@ -13,17 +13,23 @@ from typeguard_daemon.cli import (
     demo,
     doctor,
     enroll,
+    evaluate,
     profile,
+    record,
     replay,
     run,
     service,
     thresholds,
     track,
+    train,
+    tray,
 )
 from typeguard_daemon.errors import TypeGuardError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for commands in (demo, enroll, run, admin, doctor, config, thresholds, profile, service, track, replay, compare):
+_PROTECTING = (demo, enroll, run, tray, admin, doctor, config, thresholds, profile, service)
+_MEASURING = (record, track, replay, compare, evaluate, train)
+for commands in (*_PROTECTING, *_MEASURING):
     commands.register(app)
 
 

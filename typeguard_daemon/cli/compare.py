@@ -11,7 +11,7 @@ from typing import Annotated, TextIO
 import typer
 
 from typeguard_daemon.choices import Scorers
-from typeguard_daemon.cli.output import Json, ScorersOption, WeightsOption, replacing
+from typeguard_daemon.cli.output import Dataset, Json, ScorersOption, WeightsOption, replacing
 
 _COLUMNS = ("probe", "person", "score", "accepted")
 
@@ -21,7 +21,7 @@ def register(app: typer.Typer) -> None:
 
 
 def compare(
-    gallery: Annotated[Path, typer.Argument(help="A folder with one subfolder of recordings per person.")],
+    gallery: Dataset,
     probes: Annotated[Path, typer.Argument(help="A folder of recordings to identify.")],
     out: Annotated[Path | None, typer.Option("--out", "-o", help="Write here, not to standard output.")] = None,
     scorers: ScorersOption = Scorers.STANDARD,

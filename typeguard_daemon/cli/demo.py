@@ -49,5 +49,5 @@ def demo(
         print(f"The stranger was not locked out. Locks on the owner: {story.owner_locks}.")
     else:
         print(
-            f"The stranger was locked out after {story.stranger_locked_s:.1f} s. Locks on the owner: {story.owner_locks}."
+            f"The stranger was locked out in {story.stranger_locked_s:.1f} s. Locks on the owner: {story.owner_locks}."
         )

@@ -9,8 +9,8 @@ import typer
 
 from typeguard_daemon.choices import Scorers
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_daemon.progress import progress as progress
 
+Dataset = Annotated[Path, typer.Argument(help="A folder with one subfolder of recordings per person.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 ScorersOption = Annotated[Scorers, typer.Option(help="`workplace` is built without non-commercial data.")]
 WeightsOption = Annotated[

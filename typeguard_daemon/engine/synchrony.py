@@ -33,7 +33,7 @@ def _key_traits() -> Array:
     thumb = np.arange(len(x)) == KEY_CODE["space"]
     left, right = (x < 0) & ~thumb, (x >= 0) & ~thumb
     sideways = (np.abs(x) - 2.5) / 1.5
-    return np.c_[left, right, thumb, left * y, right * y, left * sideways, right * sideways]
+    return np.stack([left, right, thumb, left * y, right * y, left * sideways, right * sideways], 1)
 
 
 _TRAITS = _key_traits()

@@ -9,7 +9,14 @@ from typeguard_daemon.choices import Scorers
 from typeguard_daemon.inference import Network
 from typeguard_daemon.recognition.hands.windows import SPAN_S, window_starts
 from typeguard_daemon.recordings.hands import Hands, read_hands
-from typeguard_models.evaluation.hands_data import FIRST_SEED, Split, filmed_scenes, scenes, typing_enrolment, typing_paths
+from typeguard_models.evaluation.hands_data import (
+    FIRST_SEED,
+    Split,
+    filmed_scenes,
+    scenes,
+    typing_enrolment,
+    typing_paths,
+)
 from typeguard_models.simulator.camera import Camera
 from typeguard_models.simulator.retarget import Body
 from typeguard_models.simulator.take import Take
@@ -35,8 +42,8 @@ def clip_source(sites: Sequence[Sequence[Sequence[Hands]]], stylenet: Network, r
     groups = []
     for first in range(0, rounds * (ENROLMENT_CLIPS + PROBE_CLIPS), ENROLMENT_CLIPS + PROBE_CLIPS):
         for scene in sites:
-            cuts = [(clips[first:], min(ENROLMENT_CLIPS, len(clips) // 2)) for clips in scene]
-            cuts = [(clips[:cut], clips[cut : cut + PROBE_CLIPS]) for clips, cut in cuts if 0 < cut < len(clips)]
+            sizes = [(clips[first:], min(ENROLMENT_CLIPS, len(clips) // 2)) for clips in scene]
+            cuts = [(clips[:cut], clips[cut : cut + PROBE_CLIPS]) for clips, cut in sizes if 0 < cut < len(clips)]
             if len(cuts) > 1:
                 groups.append([Person.described(*cut, stylenet) for cut in cuts])
     return groups

@@ -54,7 +54,8 @@ def quantise(model: onnx.ModelProto, out: Path) -> None:
 
 
 def _weights(model: onnx.ModelProto, name: str) -> onnx.TensorProto:
-    return next(tensor for tensor in model.graph.initializer if tensor.name == name)
+    found: onnx.TensorProto = next(tensor for tensor in model.graph.initializer if tensor.name == name)
+    return found
 
 
 def _widen_stem(model: onnx.ModelProto) -> None:

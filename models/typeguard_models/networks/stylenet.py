@@ -24,8 +24,8 @@ _LAST_FRAMES = SAMPLES // 4
 class Design:
     """With all three units off, this is the two-stream AGCN that the paper starts from."""
 
-    width: int = 16
-    embedding: int = 48
+    width: int = 12
+    embedding: int = 49
     classes: int = 60
     spatial_non_local: bool = True
     temporal_non_local: bool = True
@@ -105,7 +105,7 @@ class Layer(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         first, second, third = (subset(x) for subset in self.subsets)
-        residual = self.residual(x)
+        residual: Tensor = self.residual(x)
         x = (self.spatial_norm(first + second + third) + residual).relu()
         x = self.temporal(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         if self.non_local:

@@ -10,6 +10,8 @@ from typeguard_models.simulator.render import render
 from typeguard_models.simulator.take import Take
 
 
-def film(take: Take, tracker: HandTracker, start_s: float = 0, images: Iterable[Image] | None = None) -> Iterator[HandFrame]:
+def film(
+    take: Take, tracker: HandTracker, start_s: float = 0, images: Iterable[Image] | None = None
+) -> Iterator[HandFrame]:
     """`images` stand in for the plain rendering of the take."""
     return map(tracker.track, map(Frame, (take.t + start_s).tolist(), images or render(take)))

@@ -8,8 +8,8 @@ import numpy as np
 
 from typeguard_daemon.arrays import Array, Image
 from typeguard_daemon.recordings.hands import FINGERTIPS, PARENT
-from typeguard_models.simulator.camera import Camera
 from typeguard_daemon.recordings.keyboard import PITCH_MM, PLACES_MM
+from typeguard_models.simulator.camera import Camera
 from typeguard_models.simulator.take import Take
 
 SKIN_BGR = (140, 168, 222)

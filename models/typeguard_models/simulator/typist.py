@@ -6,8 +6,8 @@ from functools import lru_cache
 import numpy as np
 
 from typeguard_daemon.arrays import Array
-from typeguard_daemon.recordings.keys import KEY_CODE, KEY_NAMES, Keys
 from typeguard_daemon.recordings.keyboard import PITCH_MM, PLACE_BY_CODE
+from typeguard_daemon.recordings.keys import KEY_CODE, KEY_NAMES, Keys
 from typeguard_models.simulator.prose import keys_for
 
 # An average adult right hand, thumb first: where each finger starts from the wrist, and its three bones.

@@ -1,6 +1,5 @@
 """Trains the hand channel. `python -m typeguard_models.training.hands DATA OUT` rebuilds the shipped weights."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -10,9 +9,8 @@ from typeguard_daemon.choices import Scorers
 from typeguard_daemon.inference import Network
 from typeguard_daemon.recognition.hands.recogniser import weight_files
 from typeguard_models.evaluation.hands_data import filmed_scenes, scenes, typing_scenes
-from typeguard_models.evaluation.hands_sources import CLIP_SETS, clip_source, public_sources, simulated_source
+from typeguard_models.evaluation.hands_sources import CLIP_SETS, public_sources
 from typeguard_models.networks.stylenet import Design, Encoder
-from typeguard_models.training.hands_batches import Scene
 from typeguard_models.training.hands_calibration import fit_covariances, fit_fusion
 from typeguard_models.training.hands_encoder import export_encoder, train_encoder
 
@@ -29,7 +27,9 @@ def rebuild(data: Path, out: Path) -> None:
         train_encoder(encoder, sources, steps, out / f"hands-{scorers}.pt")
         graph, calibration = weight_files(out, scorers)
         export_encoder(encoder, graph)
-        train, validation = (public_sources(data, out, split, scorers, Network(graph)) for split in ("train", "validation"))
+        train, validation = (
+            public_sources(data, out, split, scorers, Network(graph)) for split in ("train", "validation")
+        )
         fit_fusion(fit_covariances(list(train.values())), list(validation.values())).save(calibration)
 
 

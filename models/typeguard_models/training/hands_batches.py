@@ -23,7 +23,7 @@ from typeguard_models.simulator.typist import typist
 Scene: TypeAlias = Sequence[Sequence[Hands]]
 """The recordings of each person filmed in one set-up."""
 
-PEOPLE = 9
+PEOPLE = 6
 WINDOWS_EACH = 3
 FIRST_TRAINING_SEED = 1_000_000  # Lower seeds are kept for tests and evaluation.
 
@@ -55,7 +55,7 @@ def _real_window(
     recordings: Sequence[Hands], side: np.integer | int, body: Body | None, rng: np.random.Generator
 ) -> Array:
     for _ in range(6):
-        hands = recordings[rng.integers(len(recordings))]
+        hands = recordings[int(rng.integers(len(recordings)))]
         start_s = hands.t[0] + rng.random() * max(0, hands.t[-1] - hands.t[0] - SPAN_S) + rng.uniform(-0.15, 0.15)
         part = hands.between(min(start_s, hands.t[-1]) - 0.1, max(start_s, hands.t[0]) + SPAN_S + 0.1)
         if not len(part.t):

@@ -28,15 +28,15 @@ def posture(windows: Windows) -> Array:
 
 def place(windows: Windows) -> Array:
     """(N, 6) the palm's centre on average, and where it starts and ends, in the recording's unit."""
-    visible = windows.seen.any(2, keepdims=True)
+    visible = windows.visible
     count = visible.cumsum(1)
     at_ends = visible & ((count == 1) | (count == count[:, -1:]))
-    return np.c_[_mean_or_nan(windows.centre, visible), _mean_or_nan(windows.centre, at_ends)]
+    return np.hstack([_mean_or_nan(windows.centre, visible), _mean_or_nan(windows.centre, at_ends)])
 
 
 def motion(windows: Windows) -> Array:
     """(N, 14) logarithms of how fast and how far each fingertip and the palm move."""
-    visible = windows.seen.any(2, keepdims=True)
+    visible = windows.visible
     tips, tips_seen = windows.pose[:, :, FINGERTIPS], windows.seen[:, :, FINGERTIPS]
     palm = (windows.centre - masked_mean(windows.centre, visible, 1)) / windows.size
     parts = [

@@ -75,11 +75,16 @@ class Windows:
         typical = masked_mean(joints, seen, 1)
         # Built from displacements, so that a palm joint dropping out does not move the centre.
         centre = masked_mean((joints - typical)[:, :, PALM], seen[:, :, PALM], 2)
-        centre += masked_mean(typical[:, :, PALM], seen.any(1, keepdims=True)[:, :, PALM], 2)
+        centre += masked_mean(typical[:, :, PALM], np.asarray(seen[:, :, PALM].any(1, keepdims=True)), 2)
         bones = np.linalg.norm(joints - joints[:, :, PARENT], axis=-1, keepdims=True)[:, :, 1:]
         size = 5 * masked_mean(bones, np.isfinite(bones), (1, 2))
         size[size == 0] = 1
         return cls(np.where(seen, (joints - centre) / size, 0).clip(-5, 5), seen, centre, size)
+
+    @property
+    def visible(self) -> Array:
+        """(N, 32, 1, 1) whether any of the hand is seen."""
+        return np.asarray(self.seen.any(2, keepdims=True))
 
     @property
     def moved(self) -> Array:
@@ -90,7 +95,8 @@ class Windows:
         return np.asarray((self.pose - _delayed(self.pose)) * self.moved)
 
     def palm_steps(self) -> Array:
-        return np.asarray((self.centre - _delayed(self.centre)) / self.size * self.moved[:, :, PALM].any(2)[..., None])
+        moved = self.moved[:, :, PALM].any(2, keepdims=True)
+        return np.asarray((self.centre - _delayed(self.centre)) / self.size * moved)
 
     def network_input(self) -> Array:
         """(N, 21, 32, 10): position, its step, the palm's step, and whether the joint is seen."""

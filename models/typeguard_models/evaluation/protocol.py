@@ -1,0 +1,108 @@
+"""Enrols the start of each person's recordings, and probes everyone with the rest. Works on any data set."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from typeguard_daemon.arrays import Array
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.library import Entry, Kind, Recording
+from typeguard_daemon.progress import progress
+from typeguard_daemon.recognition.interface import Recogniser
+from typeguard_daemon.recordings.hands import Hands
+from typeguard_daemon.recordings.keys import Keys
+
+_ENROLMENT_PIECES = {Kind.KEYS: 20, Kind.HANDS: 10, Kind.STROKES: 5, Kind.MOTION: 5}
+_PIECE_KEYS, _PIECE_S = 50, 4.0
+_FORGED = "forged-"
+
+
+@dataclass(frozen=True)
+class Scores:
+    people: list[str]
+    matrix: Array
+    """(probes, people)"""
+    maker: Array
+    """(probes) whose folder each probe is from."""
+    forged: Array
+    """(probes) whether it is someone else imitating that person."""
+    rivals: Array
+    """(people, people) who is compared with whom."""
+
+    def genuine(self, person: int) -> Array:
+        return np.asarray(self.matrix[(self.maker == person) & ~self.forged, person])
+
+    def strangers(self, person: int) -> Array:
+        return np.asarray(self.matrix[self.rivals[person, self.maker] & ~self.forged, person])
+
+    def forgeries(self, person: int) -> Array:
+        return np.asarray(self.matrix[(self.maker == person) & self.forged, person])
+
+    def identified(self) -> float:
+        """The share of genuine probes whose own person scores highest among their rivals."""
+        maker = self.maker[~self.forged]
+        allowed = (self.rivals | np.eye(len(self.people), dtype=bool))[maker]
+        return float(np.mean(np.where(allowed, self.matrix[~self.forged], -np.inf).argmax(1) == maker))
+
+
+def commonest_kind(people: Mapping[str, Sequence[Entry]]) -> Kind:
+    return Counter(kind for entries in people.values() for entry in entries for kind in entry.files).most_common(1)[0][
+        0
+    ]
+
+
+def pieces(recording: Recording) -> Sequence[Recording]:
+    """Long typing is cut into stretches like those that the engine judges."""
+    if isinstance(recording, Keys) and len(recording) >= 3 * _PIECE_KEYS:
+        return [recording[at : at + _PIECE_KEYS] for at in range(0, len(recording) - _PIECE_KEYS + 1, _PIECE_KEYS)]
+    return hand_pieces(recording) if isinstance(recording, Hands) else [recording]
+
+
+def hand_pieces(hands: Hands) -> list[Hands]:
+    if hands.t[-1] - hands.t[0] < 3 * _PIECE_S:
+        return [hands]
+    starts = hands.t[0] + _PIECE_S * np.unique((hands.t - hands.t[0]) // _PIECE_S)[:-1]
+    parts = (hands.between(start, start + _PIECE_S) for start in starts)
+    return [part for part in parts if np.isfinite(part.joints).any()]
+
+
+def chosen(entries: Sequence[Entry], kind: Kind, forged: bool = False) -> list[Entry]:
+    return [entry for entry in entries if kind in entry.files and entry.name.lower().startswith(_FORGED) == forged]
+
+
+def own_pieces(entries: Sequence[Entry], kind: Kind, forged: bool = False) -> list[Recording]:
+    return [piece for entry in chosen(entries, kind, forged) for piece in pieces(entry.read(kind))]
+
+
+def run_protocol(
+    people: Mapping[str, Sequence[Entry]],
+    kind: Kind,
+    recogniser: Recogniser[Any],
+    enrol: int | None,
+    most_probes: int,
+    same_site: bool,
+) -> Scores:
+    templates, probes, maker, forged = [], [], [], []
+    for person, (name, entries) in enumerate(progress(people.items(), "Enrolling", len(people))):
+        genuine, forgeries = own_pieces(entries, kind), own_pieces(entries, kind, forged=True)
+        count = enrol or max(1, min(_ENROLMENT_PIECES[kind], len(genuine) // 3))
+        if len(genuine) <= count:
+            raise TypeGuardError(
+                f"{name} has no {kind} left to probe with after enrolment", "Add recordings, or lower --enrol"
+            )
+        templates.append(recogniser.enrol(genuine[:count]))
+        for is_forged, own in ((False, genuine[count : count + most_probes]), (True, forgeries)):
+            probes += own
+            maker += [person] * len(own)
+            forged += [is_forged] * len(own)
+    site = np.array([name.rpartition("-")[0] if same_site else "" for name in people])
+    rivals = (site[:, None] == site) & ~np.eye(len(people), dtype=bool)
+    if not rivals.any() and not any(forged):
+        raise TypeGuardError("There is nobody to compare anyone with", "Add a second person, or forged-* recordings")
+    matrix = [
+        recogniser.score(templates, probes[at : at + 500]) for at in progress(range(0, len(probes), 500), "Scoring")
+    ]
+    return Scores(list(people), np.concatenate(matrix), np.array(maker), np.array(forged), rivals)

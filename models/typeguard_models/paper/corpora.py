@@ -1,0 +1,65 @@
+"""The clips that the experiments run on, by person, sentence and repeat. In SHREC a gesture stands for a sentence."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+
+from typeguard_daemon.arrays import Image
+from typeguard_daemon.progress import progress
+from typeguard_daemon.recordings.hands import Hands, read_hands
+from typeguard_daemon.sensing.tracker import HandTracker
+from typeguard_models.paper.classifier import Clips
+from typeguard_models.simulator.corpus import REPEATS, SENTENCES, TYPISTS, sentence_take
+from typeguard_models.simulator.film import film
+from typeguard_models.simulator.render import render
+from typeguard_models.simulator.take import Take
+
+Corpus: TypeAlias = dict[tuple[int, int, int], Hands]
+
+
+def choose(corpus: Corpus, wanted: Callable[[int, int], bool], dimensions: int = 2) -> Clips:
+    """The clips whose (sentence, repeat) is `wanted`."""
+    return [
+        (person, replace(hands, joints=hands.joints[..., :dimensions]))
+        for (person, *which), hands in corpus.items()
+        if wanted(*which)
+    ]
+
+
+def simulated() -> Corpus:
+    corpus, rng = {}, np.random.default_rng(0)
+    for key in product(range(TYPISTS), range(SENTENCES), range(REPEATS)):
+        take = sentence_take(*key, fps=40)
+        hands, (_, zoom) = take.skeletons(rng), take.camera.project(take.joints_mm)
+        height = take.joints_mm[..., 2:] * zoom.mean() + rng.normal(0, 2, (*zoom.shape, 1))
+        corpus[key] = replace(hands, joints=np.concatenate([hands.joints, height], -1, dtype=np.float32))
+    return corpus
+
+
+def shrec(folder: Path) -> Corpus:
+    """Files are named for their gesture, number of fingers and repeat, as in g01-f2-03."""
+    return {
+        (person, int(path.name[1:3]) - 1, int(path.name[5]) * 10 + int(path.name[7:9]) - 1): read_hands(path)
+        for person, own in enumerate(sorted(folder.iterdir()))
+        for path in sorted(own.glob("*.hands.npz"))
+    }
+
+
+def filmed(sentences: range, repeats: range, spoiled: bool) -> Clips:
+    """Rendered and tracked. Spoiled frames have another light, tint and sensor noise in each clip."""
+    tracker, rng, clips = HandTracker(), np.random.default_rng(0), []
+    for key in progress(list(product(range(TYPISTS), sentences, repeats)), "Filming"):
+        take = sentence_take(*key, fps=20)
+        clips.append((key[0], Hands.from_frames(film(take, tracker, images=_spoil(take, rng) if spoiled else None))))
+    return clips
+
+
+def _spoil(take: Take, rng: np.random.Generator) -> Iterator[Image]:
+    gain = (rng.uniform(0.45, 1.3) * rng.lognormal(0, 0.1, 3)).astype(np.float32)
+    noise = rng.normal(0, rng.uniform(2, 10), (take.camera.height + 64, take.camera.width, 3)).astype(np.float32)
+    for image in render(take):
+        yield (image * gain + noise[rng.integers(64) :][: len(image)]).clip(0, 255).astype(np.uint8)

@@ -1,0 +1,105 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.typists import sitting, typing_hands, typing_keys
+from typeguard_daemon.choices import Channel, Sensitivity
+from typeguard_daemon.engine.engine import Engine
+from typeguard_daemon.engine.recognisers import Recognisers
+from typeguard_daemon.engine.replay import replay
+from typeguard_daemon.engine.synchrony import Synchrony
+from typeguard_daemon.engine.thresholds import LIMITS
+from typeguard_daemon.recognition.hands.windows import SPAN_S, resample
+from typeguard_daemon.recordings.hands import Hands
+from typeguard_models.simulator.camera import Camera
+from typeguard_models.simulator.take import Take
+from typeguard_models.simulator.typist import typist
+
+OWNER, STRANGER = 1, 2
+RECOGNISERS = Recognisers()
+
+
+def setup_of(seed):
+    return RECOGNISERS.enrol([*(typing_hands(seed, 8, take) for take in range(3)), typing_keys(seed, 1000)])
+
+
+@pytest.fixture(scope="module")
+def setup():
+    return setup_of(OWNER)
+
+
+@pytest.fixture
+def engine(setup):
+    return Engine(RECOGNISERS, [setup], LIMITS[Sensitivity.BALANCED])
+
+
+def typing(seed, seconds):
+    take = sitting(seed, seconds, take=7)
+    return take.skeletons(np.random.default_rng(0)), take.keys
+
+
+def locks(engine, hands, keys):
+    return [judgement.t for judgement in replay(engine, hands, keys) if judgement.lock]
+
+
+def test_the_owner_is_judged_by_both_channels_and_never_locked(engine):
+    judgements = list(replay(engine, *typing(OWNER, 40)))
+    assert {judgement.channel for judgement in judgements} == set(Channel)
+    assert not any(judgement.lock for judgement in judgements)
+
+
+def test_either_channel_locks_a_stranger_and_both_do_it_sooner(engine):
+    hands, keys = typing(STRANGER, 40)
+    assert locks(engine, hands, keys)[0] < min(locks(engine, hands, None)[0], locks(engine, None, keys)[0])
+
+
+def test_a_looped_video_of_the_owner_does_not_delay_the_lock(engine):
+    (hands, _), (_, keys) = typing(OWNER, 40), typing(STRANGER, 40)
+    assert locks(engine, hands, keys)[0] <= locks(engine, None, keys)[0]
+
+
+def test_hands_say_nothing_while_a_live_keyboard_is_silent(engine):
+    hands, keys = typing(STRANGER, 15)
+    assert list(replay(engine, hands, keys[:1])) == []
+
+
+def test_a_moved_camera_excuses_the_hands_only_while_keys_can_decide(engine):
+    hands, keys = typing(OWNER, 25)
+    moved = Take.of_keys(typist(OWNER), keys, Camera(40, 45, 600, 30), np.random.default_rng(0))
+    hands = moved.skeletons(np.random.default_rng(0))
+    engine.camera_moved = True
+    assert not locks(engine, hands, keys)
+    assert locks(engine, hands, None)
+
+
+def test_typing_is_judged_against_the_best_set_up(setup):
+    engine = Engine(RECOGNISERS, [setup_of(3), setup], LIMITS[Sensitivity.BALANCED])
+    judgements = list(replay(engine, *typing(OWNER, 15)))
+    assert not any(judgement.lock for judgement in judgements)
+    assert np.mean([judgement.evidence.setup for judgement in judgements]) > 0.9
+
+
+def test_evidence_accrues_by_the_second_whatever_the_frame_rate(engine):
+    slow, fast = (locks(engine, typing_hands(STRANGER, 15, 7, fps), None)[0] for fps in (25, 100))
+    assert slow == pytest.approx(fast, abs=1.1)
+
+
+def test_jumps_and_repeats_in_the_clock_are_survived(engine):
+    hands, _ = typing(OWNER, 20)
+    t = hands.t + 1e6 * (hands.t > 7) - 5e5 * (hands.t > 14)
+    t[::9] -= 0.04
+    judgements = list(replay(engine, Hands(t, hands.joints, hands.score), None))
+    assert len(judgements) > 15
+    assert not any(judgement.lock for judgement in judgements)
+
+
+@pytest.mark.parametrize(("lag_s", "holds"), [(0, True), (0.1, True), (3, False)])
+def test_hands_are_in_step_only_with_their_own_keys(lag_s, holds):
+    (hands, keys), synchrony = typing(OWNER, 14), Synchrony()
+    for press in keys.presses():
+        synchrony.add_press(press)
+    hands = replace(hands, t=hands.t + lag_s)
+    for end_t in np.arange(5.5, 13.1, 0.5):
+        synchrony.add_window(end_t, resample(hands, np.array([end_t - SPAN_S]))[0])
+    assert synchrony.holds() == holds

@@ -1,0 +1,48 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from typeguard_daemon.choices import Channel
+from typeguard_daemon.engine.trust import Trust
+
+seeded = settings(derandomize=True, deadline=None, database=None)
+histories = st.lists(
+    st.tuples(st.floats(0, 900), st.sampled_from(Channel), st.floats(-3, 3), st.booleans()), max_size=40
+)
+
+
+def after(history, limit=10):
+    trust, t = Trust(limit), 0
+    for gap_s, channel, support, vouches in history:
+        t += gap_s
+        trust.add(t, channel, support, vouches)
+    return trust
+
+
+@seeded
+@given(histories)
+def test_confidence_is_a_share_that_reaches_zero_only_at_a_lock(history):
+    trust = after(history)
+    assert 0 <= trust.confidence <= 1
+    assert trust.lost == (trust.confidence == 0)
+
+
+@seeded
+@given(histories)
+def test_no_history_lets_a_stranger_spend_more_than_the_limit(history):
+    assert after([*history, *[(1, Channel.KEYS, -1.001, True)] * 10]).lost
+
+
+@seeded
+@given(histories)
+def test_breaks_and_support_alone_never_lock(history):
+    assert not after([(gap_s, channel, abs(support), vouches) for gap_s, channel, support, vouches in history]).lost
+
+
+def test_trust_counts_for_less_after_a_break():
+    short, long = (after([(1, Channel.KEYS, 1, True), (gap_s, Channel.KEYS, -1, True)]) for gap_s in (5, 600))
+    assert long.confidence < short.confidence
+
+
+def test_only_support_that_vouches_clears_the_other_channel():
+    vouched, unvouched = (after([(1, Channel.KEYS, -4, True), (1, Channel.HANDS, 9, one)]) for one in (True, False))
+    assert (vouched.suspicion, unvouched.suspicion) == (0, 4)

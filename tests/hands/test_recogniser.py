@@ -1,0 +1,83 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.typists import typing_hands
+from typeguard_daemon.choices import Scorers
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recognition.hands.recogniser import HandRecogniser, describe_recording
+from typeguard_daemon.recordings.hands import Hands
+from typeguard_models.simulator.corpus import with_zeroed_joints
+
+PEOPLE = range(4)
+
+
+@pytest.fixture(scope="module")
+def recogniser():
+    return HandRecogniser()
+
+
+def enrol_all(recogniser):
+    return [recogniser.enrol([typing_hands(seed, 5, take) for take in range(3)]) for seed in PEOPLE]
+
+
+@pytest.fixture(scope="module")
+def templates(recogniser):
+    return enrol_all(recogniser)
+
+
+@pytest.mark.parametrize("scorers", Scorers)
+@pytest.mark.parametrize("fps", [25, 100])
+def test_only_the_owner_is_accepted_at_any_frame_rate(scorers, fps):
+    recogniser = HandRecogniser(scorers)
+    scores = recogniser.score(enrol_all(recogniser), [typing_hands(seed, 4, 9, fps) for seed in PEOPLE])
+    assert ((scores >= 0) == np.eye(len(PEOPLE))).all()
+
+
+def one_hand(hands):
+    return replace(hands, joints=hands.joints * np.array([np.nan, 1], np.float32)[:, None, None])
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        one_hand,
+        lambda hands: with_zeroed_joints(hands, np.random.default_rng(1)),
+        lambda hands: replace(hands, joints=hands.joints / 640),
+        lambda hands: replace(hands, t=hands.t + 1.8e9),
+    ],
+    ids=["one hand", "zeroed joints", "another unit", "a wall clock"],
+)
+def test_people_are_still_told_apart_with(recogniser, templates, spoil):
+    scores = recogniser.score(templates, [spoil(typing_hands(seed, 4, 9)) for seed in PEOPLE])
+    assert scores.argmax(1).tolist() == list(PEOPLE)
+
+
+def test_a_score_depends_on_nobody_else(recogniser, templates):
+    probes = [typing_hands(seed, 3, 9) for seed in PEOPLE]
+    assert recogniser.score(templates[2:3], probes[1:2])[0, 0] == pytest.approx(
+        recogniser.score(templates, probes)[1, 2]
+    )
+
+
+def test_the_least_input_gets_a_finite_score(recogniser, templates):
+    hands = one_hand(typing_hands(1, 1))
+    brief = Hands(hands.t[:8], hands.joints[:8], hands.score[:8])
+    flat = replace(brief, joints=np.zeros_like(brief.joints))
+    galleries = [*templates, recogniser.enrol([brief]), recogniser.enrol([flat])]
+    assert np.isfinite(recogniser.score(galleries, [brief, flat, typing_hands(2, 3)])).all()
+
+
+def test_seven_seconds_enrol_and_three_do_not(recogniser):
+    assert recogniser.enrol_typing([typing_hands(1, 7)])["windows"].max() > 5
+    with pytest.raises(TypeGuardError, match="too little typing"):
+        recogniser.enrol_typing([typing_hands(1, 3)])
+
+
+def test_one_adaptation_moves_a_template_a_bounded_step(recogniser, templates):
+    samples = describe_recording(typing_hands(1, 30, 5), recogniser.stylenet)
+    old, theirs, new = (
+        one["mean"][:, :20] for one in (templates[0], templates[1], recogniser.adapt(templates[0], samples))
+    )
+    assert 0.03 < np.linalg.norm(new - old) / np.linalg.norm(theirs - old) < 0.15

@@ -1,0 +1,54 @@
+"""`typeguard evaluate`."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from typeguard_daemon.choices import Scorers
+from typeguard_daemon.cli.output import Dataset, Json, ScorersOption, WeightsOption
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(evaluate)
+
+
+def evaluate(
+    dataset: Dataset,
+    out: Annotated[Path, typer.Option("--out", "-o", help="The folder for the report.")] = Path("typeguard-report"),
+    enrol: Annotated[int | None, typer.Option(min=1, help="Pieces to enrol from; by default up to a third.")] = None,
+    probes: Annotated[int, typer.Option(min=1, help="The most probes for each person.")] = 30,
+    same_site: Annotated[bool, typer.Option("--same-site", help="Compare SITE-NAME folders within a site.")] = False,
+    scorers: ScorersOption = Scorers.STANDARD,
+    weights: WeightsOption = None,
+    as_json: Json = False,
+) -> None:
+    """Measure error rates on a data set, with a DET curve and a t-SNE plot."""
+    from typeguard_daemon import comparison, library
+    from typeguard_models.evaluation import protocol, report
+    from typeguard_models.weights import WEIGHTS
+
+    people = library.people(dataset)
+    kind = protocol.commonest_kind(people)
+    recogniser = comparison.recogniser_for(kind, scorers, weights or WEIGHTS)
+    scores = protocol.run_protocol(people, kind, recogniser, enrol, probes, same_site)
+    rates = {name: report.rates(scores, of) for name, of in report.impostor_kinds(scores).items()}
+    summary = {"kind": kind, "people": len(people), "probes": len(scores.maker), "identified": scores.identified()}
+    text = json.dumps({**summary, "model": recogniser.model, **{name: asdict(own) for name, own in rates.items()}})
+    out.mkdir(parents=True, exist_ok=True)
+    (out / "report.json").write_text(text + "\n", encoding="utf-8")
+    report.plot_det(scores, out / "det.png")
+    report.plot_map(scores, out / "tsne.png")
+    if as_json:
+        print(text)
+        return
+    print(f"{kind}: {len(people)} people, {len(scores.maker)} probes, {summary['identified']:.1%} identified")
+    for name, own in rates.items():
+        print(
+            f"Against {name}: EER {own.eer:.1%} (95% interval {own.eer_interval[0]:.1%} to {own.eer_interval[1]:.1%}), "
+            f"{own.eer_per_person:.1%} per person; at the shipped threshold {own.owner_refused:.1%} of owners refused "
+            f"and {own.impostor_accepted:.1%} accepted"
+        )
+    print(f"The report and plots are in {out}")

@@ -1,0 +1,33 @@
+"""`typeguard train`."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from typeguard_daemon.choices import Scorers
+from typeguard_daemon.cli.output import Dataset, ScorersOption
+from typeguard_daemon.errors import TypeGuardError
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(train)
+
+
+def train(
+    dataset: Dataset,
+    out: Annotated[Path, typer.Option("--out", "-o", help="The folder for the weights.")] = Path("typeguard-weights"),
+    steps: Annotated[int, typer.Option(min=1, help="Training steps for each encoder.")] = 500,
+    from_scratch: Annotated[
+        bool, typer.Option("--from-scratch", help="Do not start from the shipped weights.")
+    ] = False,
+    scorers: ScorersOption = Scorers.STANDARD,
+) -> None:
+    """Fine-tune the hand and key encoders on a data set. Run it again to resume."""
+    if not all(map(find_spec, ("torch", "onnxscript"))):
+        raise TypeGuardError("Training needs PyTorch", "Run `pip install '.[train]'` in TypeGuard's folder")
+    from typeguard_models.training.own_data import train_on
+
+    trained = train_on(dataset, out, scorers, steps, from_scratch)
+    print(f"Trained on {' and '.join(trained)}. Try the result with `typeguard evaluate DATASET --weights {out}`.")
