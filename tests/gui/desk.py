@@ -32,6 +32,7 @@ def until(condition, what="the condition"):
 
 class Desk(DesktopSession):
     command = (sys.executable, "-m", "tests.gui.launch")
+    TRAY_ICON = (1366 - 12, 12)
 
     def __init__(self, folder):
         super().__init__(folder)
@@ -110,6 +111,9 @@ class Desk(DesktopSession):
     def start_window_manager(self):
         self.spawn(needs.program("openbox"))
         until(lambda: self.xdotool("get_num_desktops", check=False), "the window manager")
+
+    def start_tray_host(self):
+        self.spawn(needs.program("trayer"), "--edge", "top", "--align", "right", "--widthtype", "request")
 
     def window(self, title):
         found = self.xdotool("search", "--onlyvisible", "--name", f"^{title}$", check=False).split()

@@ -3,29 +3,14 @@
 import os
 import signal
 
-from tests import needs
 from tests.gui.desk import until
 from tests.gui.doodles import doodle
-from tests.gui.wizards import PROSE
+from tests.gui.walk import go_on, walk_through
 from tests.service.rig import stranger
 from tests.typists import typing_keys
 
 CHECK = "TypeGuard drawing check"
-TRAY_ICON = (1366 - 12, 12)
 PAD_IN_WIZARD, PAD_IN_CHECK = (244, 225), (236, 176)
-
-
-def go_on(desk, step):
-    desk.wait_for_page(step=step, ready=True)
-    desk.xdotool("key", "alt+c")
-
-
-def write_until_ready(desk, step):
-    for word in (PROSE * 60).split():
-        if desk.wait_for_page(step=step)["ready"]:
-            return
-        desk.press(f"{word} ")
-    raise AssertionError(f"{step} never had enough")
 
 
 def draw(desk, title, centre, strokes):
@@ -42,36 +27,9 @@ def draw(desk, title, centre, strokes):
 
 def test_from_the_first_page_to_a_protecting_daemon(desk, video):
     desk.start_window_manager()
-    desk.spawn(
-        needs.program("trayer"), *["--edge", "top", "--align", "right", "--widthtype", "request", "--height", "24"]
-    )
+    desk.start_tray_host()
     wizard = desk.spawn(*desk.command, "enroll", "--camera", video)
-    until(lambda: desk.window("Set up TypeGuard"), "the wizard")
-    desk.xdotool("windowactivate", "--sync", desk.window("Set up TypeGuard"), "key", "alt+a")
-    for step in ("Welcome", "Permissions", "Camera"):
-        go_on(desk, step)
-
-    page = desk.wait_for_page(step="Sentences", recording=True)
-    while page["step"] == "Sentences":
-        prompt = page["prompt"]
-        desk.press(prompt)
-        desk.xdotool("key", "Return")
-        until(lambda prompt=prompt: desk.wait_for_page()["prompt"] != prompt, "the next sentence")
-        page = desk.wait_for_page()
-    for step in ("Free typing", "Try it"):
-        desk.wait_for_page(step=step)
-        write_until_ready(desk, step)
-        go_on(desk, step)
-
-    desk.wait_for_page(step="Test lock")
-    desk.xdotool("key", "alt+l")
-    desk.unlock()
-    desk.wait_for_page(busy=False)
-    desk.xdotool("key", "alt+y")
-    go_on(desk, "Test lock")
-    desk.wait_for_page(step="Finish")
-    desk.xdotool("key", "alt+p", "Return")
-    go_on(desk, "Done")
+    walk_through(desk)
     assert wizard.wait(60) == 0
     until(lambda: desk.ask("status")["state"] == "protecting", "protection")
     (setup,) = desk.ask("profile.show")["setups"]
@@ -79,7 +37,8 @@ def test_from_the_first_page_to_a_protecting_daemon(desk, video):
     assert (desk.folder / "user/.config/autostart/typeguard-tray.desktop").exists()
 
     until(
-        lambda: desk.xdotool("mousemove", *TRAY_ICON, "click", 1, "sleep", 0.5) or desk.window("TypeGuard"), "the tray"
+        lambda: desk.xdotool("mousemove", *desk.TRAY_ICON, "click", 1, "sleep", 0.5) or desk.window("TypeGuard"),
+        "the tray",
     )
     desk.xdotool("windowactivate", "--sync", desk.window("TypeGuard"), "key", "ctrl+w")
     until(lambda: not desk.window("TypeGuard"), "the window to close")
