@@ -191,6 +191,9 @@ class DesktopSession:
             process.wait()
             if process.stdout:
                 process.stdout.close()
+        if pid := self.locker_pid():
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
         self._cleanup.close()
 
     # TypeGuard, as an ordinary user runs it. See tests/service/launch.py.
@@ -206,6 +209,11 @@ class DesktopSession:
     def start_daemon(self, *arguments, state="protecting", prefix=(), env=None):
         self.daemon = self.spawn(*prefix, *self.command, "run", *arguments, env=env)
         return self.wait_for(state)
+
+    def stop_daemon(self):
+        self.prove()
+        self.ask("stop")
+        assert self.daemon.wait() == 0
 
     def ask(self, request, **arguments):
         with Client(self.paths) as client:

@@ -1,6 +1,7 @@
 """Desktop services that cannot run here, answering on a private bus as their interfaces say."""
 
 import threading
+import time
 from contextlib import suppress
 
 from jeepney import HeaderFields, MessageType, message_bus, new_error, new_method_return
@@ -37,7 +38,7 @@ class ScreenSaver:
         self.active, self.calls, self.works = False, 0, works
 
         def lock():
-            self.calls += 1
+            self.calls, self.called_at = self.calls + 1, time.time()
             self.active = self.works
             return None, ()
 

@@ -33,6 +33,7 @@ from typeguard_models.simulator.render import render
 OWNER = 1
 WEBCAM = "usb-Desk_Cam-video-index0"
 recognisers = cache(Recognisers)
+_VideoCapture = cv2.VideoCapture
 
 
 @cache
@@ -40,6 +41,11 @@ def enrolled(*channels):
     recordings = {"keys": lambda: typing_keys(OWNER, 1500), "hands": lambda: typing_hands(OWNER, 30)}
     sentences = tuple(recordings[channel]() for channel in channels)
     return Setup("desk", recognisers().enrol(sentences), sentences=sentences, camera=WEBCAM)
+
+
+def store_profile(desktop, *channels, drawing=()):
+    profile = Profile(recognisers().model, (enrolled(*channels),), drawing=tuple(map(received, drawing)))
+    ProfileFile(desktop.paths.profile).save(profile)
 
 
 @cache
@@ -87,7 +93,9 @@ class Webcam:
         (self.folder / "dev/v4l/by-id" / WEBCAM).unlink()
         self.number = None
 
-    def _open(self, number):
+    def _open(self, number, *options):
+        if isinstance(number, str):
+            return _VideoCapture(number, *options)
         if self.busy or number != self.number:
             return SimpleNamespace(isOpened=lambda: False)
         self.opened.append(number)
@@ -130,8 +138,7 @@ class Rig:
         monkeypatch.setattr(check, "LASTS_S", PATIENCE_S)
 
     def enrol(self, *channels, drawing=()):
-        profile = Profile(recognisers().model, (enrolled(*channels),), drawing=tuple(map(received, drawing)))
-        ProfileFile(self.desktop.paths.profile).save(profile)
+        store_profile(self.desktop, *channels, drawing=drawing)
         return self
 
     def stored(self):

@@ -4,6 +4,7 @@ import random
 import resource
 import shutil
 import signal
+import threading
 import time
 from pathlib import Path
 
@@ -11,12 +12,13 @@ import keyring.backends.SecretService
 import numpy as np
 import pytest
 
+from tests.desktop_session import wait_until
 from typeguard_daemon.choices import Channel
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recordings.hands import Hands
 from typeguard_daemon.recordings.keys import Keys
 from typeguard_daemon.recordings.strokes import Strokes
-from typeguard_daemon.storage import files
+from typeguard_daemon.storage import files, vault
 from typeguard_daemon.storage.profile import MAX_SETUPS, Profile, Setup
 from typeguard_daemon.storage.profile_file import ProfileFile
 from typeguard_daemon.storage.vault import SERVICE, KeyringUnavailable
@@ -145,6 +147,17 @@ def test_an_unusable_keyring_is_a_clear_error_and_nothing_is_written(desktop, pa
     monkeypatch.delenv("PYTHON_KEYRING_BACKEND", raising=False)
     desktop.start_keyring()
     assert value_of(ProfileFile(path).load()) == 0
+
+
+def test_retries_at_an_unanswered_prompt_raise_no_more_prompts(monkeypatch):
+    prompts, answered = [], threading.Event()
+    monkeypatch.setattr(vault, "_backend", lambda: prompts.append(threading.current_thread()) or answered.wait())
+    for _ in range(3):
+        with pytest.raises(vault.KeyringLocked):
+            vault.Vault(patience_s=0.01).read("key")
+    answered.set()
+    wait_until(lambda: prompts)[0].join()
+    assert len(prompts) == 1
 
 
 def test_a_lost_key_is_never_replaced_silently(path):

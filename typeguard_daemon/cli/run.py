@@ -1,5 +1,6 @@
 """`run` and `stop`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -25,7 +26,9 @@ def run(camera: Camera = None) -> None:
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("typeguard").setLevel(logging.INFO)
-    raise typer.Exit(lifecycle.run(Paths.find(), None if camera is None else stable_name(camera)))
+    code = lifecycle.run(Paths.find(), None if camera is None else stable_name(camera))
+    # A camera thread may be inside OpenCV, where Python's own exit aborts, and the service would then be restarted.
+    os._exit(code)
 
 
 def stop_daemon() -> None:

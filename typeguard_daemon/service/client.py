@@ -31,7 +31,8 @@ class Client:
 
     def ask(self, request: str, /, **arguments: object) -> dict[str, Any]:
         try:
-            self._socket.sendall(json.dumps({"request": request, **arguments}).encode() + b"\n")
+            with suppress(BrokenPipeError):  # A daemon that hangs up says why first.
+                self._socket.sendall(json.dumps({"request": request, **arguments}).encode() + b"\n")
             line = self._replies.readline(MAX_REPLY_BYTES)
         except TimeoutError:
             raise NoAnswer from None

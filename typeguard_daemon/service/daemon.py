@@ -155,6 +155,7 @@ class Daemon:
     def forget_caller(self, caller: server.Caller) -> None:
         if self.enrolment and self.enrolment.caller is caller:
             self.enrolment = None
+            self.warden.feed(self._facts())
 
     async def answer(self, answer: Answer, by_root: bool = False) -> None:
         if self.warden.offer is None:

@@ -40,7 +40,7 @@ def _why(daemon: Daemon, live: list[Channel]) -> tuple[str, str | None]:
             return problem.cause, problem.remedy
         case State.LOCKED:
             return guard.lock.cause if guard.lock else "The session is locked or inactive", "Unlock the screen"
-        case State.PAUSED if daemon.enrolment:
+        case State.PAUSED if guard.facts.enrolling:
             return "An enrolment is under way", "Finish or cancel it"
         case State.PAUSED:
             until = time.strftime("%a %H:%M", time.localtime(system.to_wall(guard.paused_until)))

@@ -3,6 +3,7 @@
 import base64
 import os
 import sys
+import threading
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -19,6 +20,7 @@ SERVICE = "typeguard"
 KEY_BYTES = 32
 _NATIVE = "keyring.backends.macOS.Keyring" if sys.platform == "darwin" else "keyring.backends.SecretService.Keyring"
 _REMEDY = "Start and unlock a keyring (GNOME Keyring, KWallet, KeePassXC or the macOS keychain), then try again"
+_asking = threading.Lock()  # An unanswered prompt blocks its thread, and retries must not pile up more of either.
 
 
 class KeyringUnavailable(TypeGuardError):
@@ -42,7 +44,7 @@ def _backend() -> KeyringBackend:
 class Vault:
     """Every method blocks, for at most `patience_s`: a locked keyring waits for its password prompt."""
 
-    def __init__(self, patience_s: float | None = 30) -> None:
+    def __init__(self, patience_s: float = 30) -> None:
         self._patience_s = patience_s
 
     def read(self, key_id: str) -> bytes | None:
@@ -60,8 +62,16 @@ class Vault:
             self._ask(lambda backend: backend.delete_password(SERVICE, key_id))
 
     def _ask(self, call: Callable[[KeyringBackend], T]) -> T:
+        def ask() -> T:
+            try:
+                return call(_backend())
+            finally:
+                _asking.release()
+
+        if not _asking.acquire(timeout=self._patience_s):
+            raise KeyringLocked
         try:
-            return in_background(lambda: call(_backend())).result(self._patience_s)
+            return in_background(ask).result(self._patience_s)
         except (TimeoutError, keyring.errors.KeyringLocked):
             raise KeyringLocked from None
         except Exception as error:  # Backends pass on the exceptions of whichever library they wrap.

@@ -49,7 +49,8 @@ class EvdevListener:
 
     def key_is_down(self) -> bool:
         with suppress(OSError):
-            return any(device.active_keys() for device in list(self._keyboards.values()))
+            down = (code for device in list(self._keyboards.values()) for code in device.active_keys())
+            return any(code < ecodes.BTN_MISC for code in down)  # Some keyboards have mouse buttons.
         return False
 
     def close(self) -> None:

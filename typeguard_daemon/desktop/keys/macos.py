@@ -8,6 +8,12 @@ from typeguard_daemon.desktop.keys.presses import Edge, OnEdge
 from typeguard_daemon.errors import TypeGuardError
 
 
+class _Tap(keyboard.Listener):  # type: ignore[misc]
+    def _run(self) -> None:
+        # pynput first loads the keyboard layout, which its listener never uses and macOS allows only on the main thread.
+        super(keyboard.Listener, self)._run()
+
+
 class MacListener:
     def __init__(self, on_edge: OnEdge) -> None:
         if not macos.may_listen():  # Without it, pynput's thread would end with no error.
@@ -15,7 +21,7 @@ class MacListener:
             raise TypeGuardError("macOS does not let keys be heard", remedy)
         self._on_edge = on_edge
         # One parameter each: pynput passes `injected` for some keys and not for others.
-        self._listener = keyboard.Listener(lambda key: self._hear(key, True), lambda key: self._hear(key, False))
+        self._listener = _Tap(lambda key: self._hear(key, True), lambda key: self._hear(key, False))
         self._listener.start()
 
     def alive(self) -> bool:

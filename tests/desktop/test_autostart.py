@@ -1,0 +1,68 @@
+import configparser
+import plistlib
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests import needs
+from typeguard_daemon.desktop import autostart, launchers, watchdog
+from typeguard_daemon.desktop.lockers import SANDBOX_VARIABLE
+from typeguard_packaging import TEMPLATES
+
+
+@pytest.fixture
+def desktop(bare_desktop, monkeypatch):
+    """With a Python and a home whose paths would break careless quoting, and service managers that only listen."""
+    python = bare_desktop.script("my 100% $python", 'printf "%s\\n" "$TYPEGUARD_HOME" "$@"')
+    for program in ("systemctl", "launchctl"):
+        bare_desktop.script(program, f'echo "$*" >> "{bare_desktop.folder}/calls"; [ $1 != print -a $1 != --global ]')
+    bare_desktop.enter(monkeypatch)
+    monkeypatch.setattr(sys, "executable", str(python))
+    return bare_desktop
+
+
+def files_of_user():
+    return sorted(path.name for path in Path.home().rglob("*") if not path.is_dir())
+
+
+def test_systemd_accepts_the_unit_and_the_desktop_starts_its_entries(desktop):
+    manager = autostart.Systemd()
+    manager.install()
+    verified = desktop.run(needs.program("systemd-analyze"), "verify", "--user", "--man=no", manager.path)
+    assert manager.path.name not in verified.stdout + verified.stderr
+    entries = sorted(Path.home().rglob("*.desktop"))
+    assert desktop.run(needs.program("desktop-file-validate"), TEMPLATES / "typeguard.desktop", *entries).stdout == ""
+    started = desktop.run(needs.program("gio"), "launch", entries[0]).stdout.splitlines()
+    assert started == [str(desktop.home), "-P", "-m", "typeguard_daemon", "service", "start"]
+
+
+def test_the_unit_agrees_with_the_daemon():
+    unit = configparser.ConfigParser()
+    unit.read(TEMPLATES / "typeguard.service")
+    assert unit["Service"].getint("WatchdogSec") == watchdog.TIMEOUT_S
+    assert unit["Service"]["Environment"] == f"{SANDBOX_VARIABLE}=1"
+
+
+def test_the_launchd_agent_runs_the_bundle(desktop):
+    manager = autostart.Launchd()
+    manager.install()
+    agent = plistlib.loads(manager.path.read_bytes())
+    assert watchdog.ALARM_VARIABLE in agent["EnvironmentVariables"]
+    assert desktop.run(*agent["ProgramArguments"]).stdout.splitlines()[::4] == [str(desktop.home), "run"]
+    assert desktop.run(agent["ProgramArguments"][0]).stdout.splitlines()[-1] == "tray"
+    assert plistlib.loads((launchers.bundle_path() / "Contents/Info.plist").read_bytes())["NSCameraUsageDescription"]
+
+
+@pytest.mark.parametrize(("platform", "started_by"), [("linux", "--user restart"), ("darwin", "bootstrap")])
+def test_uninstalling_removes_all_that_installing_made(desktop, monkeypatch, platform, started_by):
+    monkeypatch.setattr(sys, "platform", platform)
+    manager = autostart.manager()
+    manager.install()
+    manager.start()
+    assert (manager.status()["installed"], started_by in (desktop.folder / "calls").read_text()) == (True, True)
+    manager.disable()
+    assert not manager.status()["installed"]
+    manager.install()
+    manager.uninstall()
+    assert files_of_user() == []

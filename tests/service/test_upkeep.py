@@ -1,0 +1,92 @@
+"""The profile under a running daemon: enrolled through it, rebuilt for a new model, damaged, or on a full disk."""
+
+import errno
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.service.rig import OWNER, enrolled, recognisers, strangers_keys
+from tests.typists import typing_keys
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recordings.keys import read_keys
+from typeguard_daemon.storage.profile import Profile, Setup
+from typeguard_daemon.storage.profile_file import ProfileFile
+
+
+def test_an_enrolment_keeps_prompted_sentences_and_no_free_typing(rig, tmp_path):
+    rig.start("off").ask("enrol.start")
+    for prompted, count in [(True, 700), (False, 400)]:
+        rig.ask("enrol.record", prompted=prompted)
+        rig.type(typing_keys(OWNER, count, take=count))
+        progress = rig.ask("enrol.keep", characters=count)
+    assert progress["total"] == 1
+    rig.ask("enrol.record", prompted=True)
+    with pytest.raises(TypeGuardError, match="pasting"):
+        rig.ask("enrol.keep", characters=50)
+    (name,) = rig.ask("enrol.export", folder=str(tmp_path / "set"))["files"]
+    assert rig.ask("enrol.export", folder=str(tmp_path / "set"))["files"] == []
+    rig.ask("enrol.try")
+    rig.type(strangers_keys(300))
+    assert (rig.ask("enrol.progress")["try"]["locks"] > 0, rig.saver.calls) == (True, 0)
+    assert rig.ask("enrol.commit", trial=True)["state"] == "watching"
+    (kept,) = rig.stored().setups[0].sentences
+    assert 680 < len(kept) == len(read_keys(tmp_path / "set" / name)) <= 700
+
+
+def test_protection_is_back_the_moment_an_enrolling_client_leaves(rig):
+    rig.enrol("keys").start().prove()
+    rig.ask("enrol.start")
+    rig.daemon.forget_caller(rig.caller)
+    assert rig.status["state"] == "protecting"
+
+
+def test_a_profile_of_another_model_is_rebuilt_and_kept_for_a_rollback(rig):
+    outdated = {"keys": {"shape of old": np.zeros(3)}}
+    setups = replace(enrolled("keys"), enrolled=outdated, adapted=outdated), Setup("vouched", outdated)
+    file = ProfileFile(rig.desktop.paths.profile)
+    file.save(Profile("older", setups))
+    assert rig.start().status["model"] == rig.stored().model == recognisers().model
+    assert (file.load(file.rollback).model, len(file.load(file.rollback).setups)) == ("older", 2)
+    rig.type(strangers_keys())
+    assert rig.saver.active
+
+
+def test_going_back_to_a_model_brings_back_what_it_had_learnt(rig):
+    file = ProfileFile(rig.desktop.paths.profile)
+    earlier = Profile(recognisers().model, (enrolled("keys"), replace(enrolled("keys"), sentences=())))
+    file.save(replace(earlier, model="newer", setups=earlier.setups[:1]))
+    file.save(earlier, file.rollback)
+    assert len(rig.start().stored().setups) == 2
+
+
+def test_a_damaged_profile_is_reported_and_locks_during_use(rig):
+    path = rig.enrol("keys").desktop.paths.profile
+    path.write_bytes(damaged := path.read_bytes()[:-1])
+    assert "damaged" in rig.start("impaired").status["reason"]
+    rig.type(typing_keys(OWNER, 200))
+    assert (rig.saver.active, path.read_bytes()) == (True, damaged)
+
+
+@pytest.mark.parametrize("text", ['mode = "off"', "mode = watch", 'weights = "/nowhere"'])
+def test_a_bad_setting_is_reported_and_protection_goes_on(rig, text):
+    rig.enrol("keys").desktop.paths.settings.write_text(text)
+    assert len(rig.start().status["problems"]) == 1
+    rig.type(strangers_keys())
+    assert rig.saver.active
+
+
+def test_on_a_full_disk_it_says_so_keeps_the_profile_and_still_locks(rig, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    before = rig.enrol("keys").start().desktop.paths.profile.read_bytes()
+    rig.prove()
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(TypeGuardError, match="No space left"):
+        rig.ask("profile.reset")
+    rig.skip(61)
+    rig.type(strangers_keys())
+    assert (rig.saver.active, rig.desktop.paths.profile.read_bytes()) == (True, before)
+    assert "No space left" in rig.status["problems"][0]["cause"]
