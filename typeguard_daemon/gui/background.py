@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from queue import SimpleQueue
 from typing import Any
@@ -29,6 +28,7 @@ class Worker(QObject):
         super().__init__(parent)
         self._jobs: SimpleQueue[tuple[Callable[[], Any], Then, Failed] | None] = SimpleQueue()
         self._closed = False
+        self._closing = threading.Lock()
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         threading.Thread(target=self._work, args=(on_close,), name="worker", daemon=True).start()
 
@@ -36,8 +36,9 @@ class Worker(QObject):
         self._jobs.put((work, then, failed))
 
     def close(self) -> None:
-        """Work that has not begun is dropped, and nothing more is called back."""
-        self._closed = True
+        """Work that has not begun is dropped, and nothing more is called back. Call it before deleting this."""
+        with self._closing:
+            self._closed = True
         self._jobs.put(None)
 
     def _work(self, on_close: Callable[[], None]) -> None:
@@ -50,8 +51,9 @@ class Worker(QObject):
             except Exception as error:  # A dead worker would leave the window waiting for ever.
                 logging.getLogger("typeguard").debug("Background work failed", exc_info=True)
                 outcome = partial(failed, TypeGuardError(f"That did not work ({error})", "Try again"))
-            with suppress(RuntimeError):  # The window has gone meanwhile.
-                self._finished.emit(outcome)
+            with self._closing:  # Emitting while the other thread deletes this object would crash.
+                if not self._closed:
+                    self._finished.emit(outcome)
         on_close()
 
     @Slot(object)
