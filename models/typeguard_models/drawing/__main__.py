@@ -12,6 +12,7 @@ from typeguard_models.drawing.calibrate import motion_practice, stroke_practice
 from typeguard_models.drawing.distinctive_touch.tables import doodle_tables
 from typeguard_models.drawing.measure import cross_validated, on_test_people
 from typeguard_models.drawing.people import Split, read_doodles, read_writers
+from typeguard_models.drawing.universum.key_rhythm import typing_table
 from typeguard_models.drawing.universum.tables import signature_tables
 
 app = typer.Typer(help="Experiments on passdoodles and signatures.", no_args_is_help=True, add_completion=False)
@@ -31,6 +32,12 @@ def tables(data: Data, people: People = Split.TEST) -> None:
 def measure(data: Data, people: People = Split.TEST) -> None:
     """Print the product's error rates. Validation people are cross-validated."""
     print(*(on_test_people(data) if people is Split.TEST else [cross_validated(data)]), sep="\n")
+
+
+@app.command()
+def typing(data: Data) -> None:
+    """Try the Universum step on the typing verifier, with the keys-aalto, keys-bbmas and keys-villani sets."""
+    print(typing_table(data))
 
 
 @app.command()
