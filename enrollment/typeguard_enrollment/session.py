@@ -11,13 +11,15 @@ from typeguard_daemon.gui.connection import Connection, Reply
 from typeguard_enrollment.plan import Plan, Purpose
 
 _PROGRESS_MS = 150
+_INTERRUPTED = "TypeGuard stopped, or half an hour passed, so recording begins again. Nothing that was saved is lost."
 
 
 class Session(QObject):
     """The enrolment lives in the daemon and ends with this connection, so a crash here changes nothing."""
 
     changed = Signal()
-    lost = Signal()
+    lost = Signal(str)
+    """The recording must begin again, for the reason given."""
 
     def __init__(self, plan: Plan, window: QWidget) -> None:
         super().__init__(window)
@@ -30,7 +32,7 @@ class Session(QObject):
         self.folder = plan.dataset
         """Where recordings are saved."""
         self.saved = 0
-        self.owner_was_locked = False
+        self.owner_was_doubted = False
         self.last_warning: TypeGuardError | None = None
         self._poll = Poll(
             self.connection.worker, partial(self.connection.call, "enrol.progress"), _PROGRESS_MS, self.see, self._lose
@@ -44,6 +46,14 @@ class Session(QObject):
     @property
     def hears_keys(self) -> bool:
         return bool(self.progress) and self.progress["listener_problem"] is None
+
+    @property
+    def hindrance(self) -> Reply | None:
+        """Why typing makes no progress, if the sensor that it waits for has failed."""
+        if self.camera and self.connection.status:
+            problem: Reply | None = self.connection.status["channels"]["hands"]["camera_problem"]
+            return problem
+        return self.progress.get("listener_problem")
 
     @property
     def has_unsaved_typing(self) -> bool:
@@ -66,6 +76,9 @@ class Session(QObject):
         """A commit ends the enrolment too, which must not pass for its loss."""
         (self._poll.stop if expected else self._poll.start)()
 
-    def _lose(self, _error: TypeGuardError) -> None:
+    def begin_again(self, why: str) -> None:
         self.end()
-        self.lost.emit()
+        self.lost.emit(why)
+
+    def _lose(self, _error: TypeGuardError) -> None:
+        self.begin_again(_INTERRUPTED)

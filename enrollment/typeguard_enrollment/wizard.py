@@ -30,7 +30,6 @@ _PAGES: dict[Purpose, tuple[type[Page], ...]] = {
     Purpose.DRAWING: (DrawingPage, DonePage),
 }
 _STEPS_NEED_LINES = 44
-_INTERRUPTED = "TypeGuard stopped, or half an hour passed, so recording begins again. Nothing that was saved is lost."
 
 
 class Step(QWidget):
@@ -78,7 +77,7 @@ class Wizard(QDialog):
             page.changed.connect(self._follow)
             page.finished.connect(lambda: self._move(1))
         self.session.lost.connect(self._begin_again)
-        fit_to_screen(self, 42 if plan.purpose is Purpose.DRAWING else 50, 30)
+        fit_to_screen(self, 40 if plan.purpose is Purpose.DRAWING else 52, 33)
         self.open_page(self.pages[1] if plan.resumed else self.page)
 
     def open_page(self, page: Page) -> None:
@@ -127,9 +126,9 @@ class Wizard(QDialog):
         else:
             self.open_page(pages[place])
 
-    def _begin_again(self) -> None:
+    def _begin_again(self, why: str) -> None:
         self.open_page(self.pages[1])
-        self.page.notice.say(Tone.WARNING, _INTERRUPTED)
+        self.page.notice.say(Tone.WARNING, why)
 
     def _follow(self) -> None:
         page, last = self.page, self.page is self.pages[-1]

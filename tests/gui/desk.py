@@ -119,6 +119,10 @@ class Desk(DesktopSession):
         found = self.xdotool("search", "--onlyvisible", "--name", f"^{title}$", check=False).split()
         return found[0] if found else None
 
+    def size_of(self, window):
+        geometry = dict(line.split("=") for line in self.xdotool("getwindowgeometry", "--shell", window).split())
+        return int(geometry["WIDTH"]), int(geometry["HEIGHT"])
+
     def wait_for_page(self, **wanted):
         """Of a wizard that runs as its own process."""
         seen, file = {}, self.folder / "page.json"

@@ -46,6 +46,7 @@ if sys.argv[1] == "enroll":
             "prompt": page.prompt.text() if hasattr(page, "prompt") else None,
             "recording": wizard.session.progress.get("recording"),
             "examples": page.examples if hasattr(page, "pad") and page.pad.isEnabled() else None,
+            "pad": page.pad.mapTo(wizard, page.pad.rect().center()).toTuple() if hasattr(page, "pad") else None,
         }
         (FOLDER / "page.new").write_text(json.dumps(seen))
         (FOLDER / "page.new").replace(FOLDER / "page.json")

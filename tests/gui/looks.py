@@ -54,7 +54,7 @@ def unlock_and_answer(desk, change, answer):
 
 
 def _settle():
-    for _ in range(3):  # Nested layouts take a round each.
+    for _ in range(5):  # Nested layouts take a round each.
         QApplication.processEvents()
 
 
@@ -86,12 +86,15 @@ def examine(window, name):
     assert all(label.textFormat() is Qt.TextFormat.PlainText for label in shown(window, QLabel) if label.text())
     assert "`" not in words(window) and not re.search("typeguard (?!doctor)", words(window))
 
-    size = window.size()
+    size, areas = window.size(), shown(window, QScrollArea)
     assert size.width() <= 1366 and size.height() <= 700
+    assert not any(area.horizontalScrollBar().maximum() or area.verticalScrollBar().maximum() for area in areas)
     window.resize(SMALLEST)
     _picture(window, f"small-{name}")
     assert window.width() <= 683 and window.height() <= 360
-    assert not any(area.horizontalScrollBar().maximum() for area in shown(window, QScrollArea))
+    for area in areas:
+        assert not area.horizontalScrollBar().maximum()
+        assert bool(area.verticalScrollBar().maximum()) == (area.focusPolicy() is Qt.FocusPolicy.TabFocus)
     window.resize(size)
     if SCREENSHOTS:
         QApplication.setPalette(_dark())

@@ -23,9 +23,11 @@ def test_typos_are_fine_but_another_sentence_is_not():
 
 
 def test_the_try_out_claims_nothing_that_was_not_judged():
-    assert owner_verdict(OWNER_KEYS, judged=0, locks=0)[0] is Tone.QUIET
-    assert owner_verdict(OWNER_KEYS, judged=3, locks=0)[0] is Tone.GOOD
-    assert "locked you out 2 times" in owner_verdict(OWNER_KEYS, judged=3, locks=2)[1]
+    assert owner_verdict(OWNER_KEYS, judged=0, locks=0, lowest=1)[0] is Tone.QUIET
+    assert "could judge none" in owner_verdict(GUEST_KEYS, judged=0, locks=0, lowest=1)[1]
+    assert owner_verdict(OWNER_KEYS, judged=3, locks=0, lowest=0.8)[0] is Tone.GOOD
+    assert "came close" in owner_verdict(OWNER_KEYS, judged=3, locks=0, lowest=0.1)[1]
+    assert "locked you out 2 times" in owner_verdict(OWNER_KEYS, judged=3, locks=2, lowest=0)[1]
     assert "after 70 keys" in guest_verdict(200, locked_at=70)[1]
     tone, words = guest_verdict(GUEST_KEYS, locked_at=None)
     assert tone is Tone.WARNING and "has not told your guest from you" in words

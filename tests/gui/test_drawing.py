@@ -70,6 +70,8 @@ def test_the_wizard_warns_of_a_poor_drawing_and_saves_a_good_one(desk):
     says(wizard, "Set up TypeGuard")
     assert not wizard.page.pad.isEnabled()
     examine(wizard, "drawing-1-no-profile")
+    click(wizard, "Set up TypeGuard…")
+    until(lambda: ["enroll"] in desk.launched().values(), "the wizard")
     desk.enrol()
     desk.wait_for("protecting")
 

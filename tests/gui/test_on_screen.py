@@ -2,19 +2,22 @@
 
 import os
 import signal
+from functools import partial
+from subprocess import PIPE
 
 from tests.gui.desk import until
 from tests.gui.doodles import doodle
-from tests.gui.walk import go_on, walk_through
+from tests.gui.walk import go_on, walk_through, walk_to_camera
 from tests.service.rig import stranger
 from tests.typists import typing_keys
+from typeguard_daemon.service.check import WINDOW
 
 CHECK = "TypeGuard drawing check"
-PAD_IN_WIZARD, PAD_IN_CHECK = (244, 225), (236, 176)
 
 
-def draw(desk, title, centre, strokes):
+def draw(desk, title, strokes, centre=None):
     window = until(lambda: desk.window(title), title)
+    centre = centre or [side / 2 for side in desk.size_of(window)]
     lines, last = [], 0
     for stroke in strokes:
         for number, (t, x, y) in enumerate(stroke):
@@ -51,6 +54,32 @@ def test_from_the_first_page_to_a_protecting_daemon(desk, video):
     assert desk.ask("status")["state"] == "protecting"
 
 
+def test_a_wizard_that_crashes_leaves_the_old_profile_protecting(desk):
+    desk.start_window_manager()
+    desk.enrol()
+    desk.start_daemon(env={"TEST_PROOF_S": "600"})
+    desk.prove()
+    before = desk.paths.profile.read_bytes()
+    wizard = desk.spawn(*desk.command, "enroll")
+    walk_to_camera(desk)
+    go_on(desk, "Camera")
+    desk.wait_for_page(step="Sentences", recording=True)
+    desk.press("The baker")
+    assert desk.ask("status")["state"] == "paused"
+    wizard.kill()
+    desk.wait_for("protecting")
+    assert desk.paths.profile.read_bytes() == before
+
+
+def test_every_window_fits_the_screen_at_200_percent(desk):
+    desk.start_window_manager()
+    commands = {"Set up TypeGuard": [*desk.command, "enroll"], "TypeGuard": [*desk.command, "tray"]}
+    for title, command in (commands | {CHECK: [*WINDOW, 20]}).items():
+        desk.spawn(*command, env={"QT_SCALE_FACTOR": "2"}, stdin=PIPE)
+        width, height = desk.size_of(until(partial(desk.window, title), title))
+        assert 900 < width <= 1366 and 600 < height <= 720, title
+
+
 def test_only_the_owners_doodle_passes_the_check(desk):
     desk.start_window_manager()
     desk.enrol()
@@ -58,8 +87,7 @@ def test_only_the_owners_doodle_passes_the_check(desk):
     desk.start_daemon(state="watching", env={"TEST_LIMIT": "0.5", "TEST_PROOF_S": "0.1"})
     wizard = desk.spawn(*desk.command, "enroll", "--drawing")
     for attempt in range(5):
-        desk.wait_for_page(examples=attempt)
-        draw(desk, "TypeGuard's drawing check", PAD_IN_WIZARD, doodle(1, attempt))
+        draw(desk, "TypeGuard's drawing check", doodle(1, attempt), desk.wait_for_page(examples=attempt)["pad"])
         desk.xdotool("key", "alt+k")
     desk.wait_for_page(ready=True)
     desk.xdotool("key", "alt+s")
@@ -76,14 +104,14 @@ def test_only_the_owners_doodle_passes_the_check(desk):
         return window
 
     raise_suspicion()
-    draw(desk, CHECK, PAD_IN_CHECK, doodle(1, 5))
+    draw(desk, CHECK, doodle(1, 5))
     desk.xdotool("key", "Return")
     desk.wait_for(condition=lambda status: not status["checking"])
     assert desk.events("check_passed") and not desk.lockers_started(), desk.log.read_text()
     assert desk.ask("status")["proof"]["needed"]
 
     raise_suspicion()
-    draw(desk, CHECK, PAD_IN_CHECK, doodle(2, 0))
+    draw(desk, CHECK, doodle(2, 0))
     desk.xdotool("key", "Return")
     assert "did not match" in desk.wait_for_lock(1)["cause"].partition("drawing check")[2]
     desk.unlock()

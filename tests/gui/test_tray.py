@@ -159,6 +159,7 @@ def test_settings_and_set_ups_change_in_the_daemon_or_spring_back(desk):
     desk.ask("trial")
     tray, window = open_tray(desk)
     says(window, "48 more hours")
+    says(window, "Listening to the rhythm")
     examine(window, "tray-12-trial")
 
     def setting(name):
@@ -197,3 +198,17 @@ def test_settings_and_set_ups_change_in_the_daemon_or_spring_back(desk):
     until(lambda: offered(tray.menu)["Start at login"].isChecked())
     choose(tray, "Start at login")
     until(lambda: not autostart.manager().status()["installed"])
+
+
+def test_the_owner_can_erase_the_profile(desk):
+    desk.enrol()
+    desk.start_daemon()
+    tray, window = open_tray(desk)
+    choose(tray, "Set-ups…")
+    click(window, "Erase my profile…")
+    click(until(question), "Erase")
+    until(desk.locker_pid, "a lock")
+    assert desk.paths.profile.exists()
+    unlock_and_answer(desk, "delete the profile", "Do it now")
+    until(lambda: "Set up TypeGuard…" in offered(tray.menu) and not window.setups.table.rows)
+    assert not desk.paths.profile.exists()

@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from tests import needs
 from tests.gui.desk import until
 from tests.gui.looks import click, examine, question, says, unlock_and_answer, words
 from tests.gui.wizards import (
@@ -141,11 +142,12 @@ def test_only_a_typed_copy_of_the_sentence_is_kept(desk):
 
 
 def test_it_explains_a_missing_daemon_or_keyring_and_recovers(desk, monkeypatch):
-    monkeypatch.setattr(launchers, "own_command", lambda: ["false"])
+    broken = desk.script("broken", "echo 'typeguard: The disk is full. Free some space.' >&2; exit 1")
+    monkeypatch.setattr(launchers, "own_command", lambda: [str(broken)])
     desk.stop_keyring()
     wizard = open_wizard(desk)
     consent(wizard)
-    says(wizard, "could not start")
+    says(wizard, "could not start. The disk is full. Free some space.")
     says(wizard, "cannot be encrypted")
     assert not wizard.proceed_button.isEnabled()
     examine(wizard, "wizard-15-nothing-works")
@@ -162,6 +164,11 @@ def test_it_explains_a_missing_daemon_or_keyring_and_recovers(desk, monkeypatch)
     desk.start_daemon(state="off")
     to_sentences(wizard)
     until(lambda: recording(wizard))
+
+    skip_to(wizard, "Try it")  # With nothing to learn from.
+    click(wizard, "Record again")
+    reach(wizard, "Permissions")
+    to_sentences(wizard)
 
 
 def test_the_camera_page_coaches_and_follows_what_is_plugged_in(desk, video):
@@ -197,7 +204,10 @@ def test_the_camera_page_coaches_and_follows_what_is_plugged_in(desk, video):
     assert not wizard.proceed_button.isEnabled()
     (desk.folder / "sys/video4/index").write_text("0")
     until(lambda: page.preview.picture and "not connected" not in words(wizard))
+    proceed(wizard, "Sentences")
     (desk.folder / "sys/video4/index").unlink()
+    says(wizard, "is not connected")
+    click(wizard, "Back")
     click(wizard, "Use keys only")
     says(wizard, "weaker check")
     proceed(wizard, "Sentences")
@@ -207,9 +217,8 @@ def test_the_camera_page_coaches_and_follows_what_is_plugged_in(desk, video):
 def test_on_wayland_it_asks_for_the_input_group_and_resumes_after_the_login(desk, monkeypatch):
     desk.env["XDG_SESSION_TYPE"] = "wayland"
     monkeypatch.setenv("XDG_SESSION_TYPE", "wayland")
-    monkeypatch.setattr(
-        grp, "getgrnam", lambda _: SimpleNamespace(gr_gid=max(os.getgroups(), default=0) + 1, gr_mem=[])
-    )
+    group = SimpleNamespace(gr_gid=max(os.getgroups(), default=0) + 1, gr_mem=[])
+    monkeypatch.setattr(grp, "getgrnam", lambda _: group)
     desk.script("pkexec", "exit 126")
     desk.script("swaylock", "exit 1")
     desk.start_daemon(state="off")
@@ -238,6 +247,11 @@ def test_on_wayland_it_asks_for_the_input_group_and_resumes_after_the_login(desk
     assert desk.ask("settings.list")["settings"]["evdev"]["value"] is True
     entry = desk.folder / "user/.config/autostart/typeguard-resume.desktop"
     until(lambda: entry.exists() and '"enroll" "--resume"' in entry.read_text())
+    monkeypatch.setattr(os, "getgroups", lambda: [group.gr_gid])  # The wizard is in the group, and the daemon not.
+    wizard.reject()
+    wizard = open_wizard(desk, resumed=True)
+    click(wizard, "Allow access…")
+    says(wizard, "restart the computer and set TypeGuard up again")
     wizard.reject()
 
     desk.spawn(*desk.command, "enroll", "--resume", env={"QT_QPA_PLATFORM": "offscreen"})
@@ -278,8 +292,10 @@ def test_cancelling_leaves_the_profile_whole_and_adding_keeps_its_set_up(desk):
     assert [setup["name"] for setup in desk.ask("profile.show")["setups"]] == ["desk", "<i>Sofa</i>"]
 
 
-def test_record_saves_each_sentence_as_it_is_typed(desk):
+def test_record_saves_each_sentence_as_it_is_typed_on_any_layout(desk):
     desk.stop_keyring()
+    desk.xdotool("key", "shift")  # X resets the layout at a keyboard's first key.
+    desk.run(needs.program("setxkbmap"), "fr")
     desk.start_daemon(state="off")
     (desk.folder / "a file").touch()
     wizard = open_wizard(desk, Purpose.RECORD, dataset=desk.folder / "a file", sentences=2)
@@ -298,7 +314,7 @@ def test_record_saves_each_sentence_as_it_is_typed(desk):
     submit(desk, wizard, first)
     until(lambda: page.progress_bar.value() == 50)
     keys = read_keys(desk.folder / "data set/p1/sentence-001.keys.csv")
-    assert "".join(press.key for press in keys.presses() if len(press.key) == 1).startswith("thebakergave")
+    assert "".join(press.key for press in keys.presses() if len(press.key) == 1).startswith("thebqkergqve")
     submit(desk, wizard, page.prompt.text()[:45])
     says(wizard, "2 sentences saved")
     examine(wizard, "record-2-done")

@@ -17,12 +17,16 @@ def write_until_ready(desk, step):
     raise AssertionError(f"{step} never had enough")
 
 
-def walk_through(desk, at_camera=lambda: None):
+def walk_to_camera(desk):
     until(lambda: desk.window("Set up TypeGuard"), "the wizard")
     desk.xdotool("windowactivate", "--sync", desk.window("Set up TypeGuard"), "key", "alt+a")
     for step in ("Welcome", "Permissions"):
         go_on(desk, step)
     desk.wait_for_page(step="Camera", ready=True)
+
+
+def walk_through(desk, at_camera=lambda: None):
+    walk_to_camera(desk)
     at_camera()
     go_on(desk, "Camera")
 

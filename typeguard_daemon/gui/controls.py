@@ -49,6 +49,10 @@ class Controls(QObject):
         self.connection.changed.connect(self._follow)
         self._follow()
 
+    @property
+    def awaits_enrolment(self) -> bool:
+        return self.connection.state is State.OFF and "enroll" in self.connection.status["remedy"]
+
     def ask(self, request: str, /, **arguments: object) -> None:
         self.connection.ask(request, self._succeed, self._fail, **arguments)
 
@@ -121,7 +125,8 @@ class Controls(QObject):
         self.reclaim.setVisible(state in _JUDGING and hands["released"])
         for answer in self.answers:
             answer.setVisible(bool(status.get("offer")))
-        if (seen := (state, *map(status.get, ("sensitivity", "trial", "model")))) != self._seen:
+        enrolled = [channel["enrolled"] for channel in status.get("channels", {}).values()]
+        if (seen := (state, enrolled, *map(status.get, ("sensitivity", "trial", "model")))) != self._seen:
             self._seen = seen
             self.reload()
         self.changed.emit()

@@ -72,8 +72,9 @@ class Setups(QWidget):
         self._remove = button("&Remove…", self._confirm_removal)
         add = button("&Add a set-up…", partial(controls.open_wizard, "--add"))
         again = button("Start a&gain…", controls.open_wizard)
+        self._erase = button("&Erase my profile…", self._confirm_erasure)
         about = text("A set-up is one desk, camera and keyboard. Typing is judged against the one that it fits best.")
-        self.setLayout(column(about, self.table, row(add, self._remove, STRETCH, again)))
+        self.setLayout(column(about, self.table, row(add, self._remove, STRETCH, again, self._erase)))
         self.table.itemSelectionChanged.connect(self._follow)
         controls.changed.connect(self._follow)
 
@@ -89,6 +90,7 @@ class Setups(QWidget):
             ]
         )
         self._remove.setEnabled(bool(self.table.selectedItems()) and len(self.table.rows) > 1)
+        self._erase.setEnabled(bool(self._controls.connection.status) and not self._controls.awaits_enrolment)
 
     def _confirm_removal(self) -> None:
         name = self.table.selectedItems()[0].text(0)
@@ -98,3 +100,11 @@ class Setups(QWidget):
                 self._controls.ask("profile.remove", name=name)
 
         confirm(self, "Remove a set-up", f"Forget how you type at “{name}”?", "Remove", "Keep", remove)
+
+    def _confirm_erasure(self) -> None:
+        def erase(agreed: bool) -> None:
+            if agreed:
+                self._controls.ask("profile.delete")
+
+        question = "Forget how you type, at every set-up, and your drawing? TypeGuard will stop protecting you."
+        confirm(self, "Erase the profile", question, "Erase", "Keep", erase)

@@ -61,7 +61,7 @@ class ConfidencePlot(QWidget):
             painter.drawText(inside, Qt.AlignmentFlag.AlignTop, self._headline())
             painter.setPen(tinted(ink, 0.7))
             painter.drawText(inside, Qt.AlignmentFlag.AlignBottom, "A minute ago")
-            painter.drawText(inside, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignHCenter, "Locks at this line")
+            painter.drawText(area.adjusted(0, 0, 0, -3), Qt.AlignmentFlag.AlignBottom, "Locks at the red line")
             painter.drawText(inside, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, "Now")
             for run in self._runs(area):
                 painter.setPen(Qt.PenStyle.NoPen)

@@ -2,8 +2,10 @@
 
 import os
 import subprocess
+import tempfile
 import time
 from contextlib import suppress
+from typing import IO
 
 from typeguard_daemon.desktop import autostart, launchers
 from typeguard_daemon.errors import TypeGuardError
@@ -13,21 +15,25 @@ from typeguard_daemon.service.protocol import NotRunning
 _STARTS_WITHIN_S = 60
 
 
-def launch(*arguments: str) -> subprocess.Popen[bytes]:
+def launch(*arguments: str, errors: IO[bytes] | None = None) -> subprocess.Popen[bytes]:
     """Runs a `typeguard` command that outlives this one."""
     nowhere = subprocess.DEVNULL
     command = [*launchers.own_command(), *arguments]
-    return subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+    return subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=errors or nowhere, start_new_session=True)
 
 
 def start_daemon() -> None:
     """Returns once it answers."""
-    process = None if _running() or _start_as_service() else launch("run")
-    deadline = time.monotonic() + _STARTS_WITHIN_S
-    while not _running():
-        if time.monotonic() > deadline or (process and process.poll() is not None):
-            raise TypeGuardError("TypeGuard could not start", "Run `typeguard doctor` in a terminal to see why")
-        time.sleep(0.2)
+    with tempfile.TemporaryFile() as errors:  # Not a pipe, which would break when this window closes.
+        process = None if _running() or _start_as_service() else launch("run", errors=errors)
+        deadline = time.monotonic() + _STARTS_WITHIN_S
+        while not _running():
+            if time.monotonic() > deadline or (process and process.poll() is not None):
+                errors.seek(0)
+                _, told, why = errors.read().decode(errors="replace").rpartition("typeguard: ")
+                remedy = why.strip().removesuffix(".") if told else "Run `typeguard doctor` in a terminal to see why"
+                raise TypeGuardError("TypeGuard could not start", remedy)
+            time.sleep(0.2)
 
 
 def starts_at_login() -> bool:

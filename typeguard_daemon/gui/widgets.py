@@ -27,6 +27,7 @@ Remedy = tuple[str, Callable[[], object]]
 STRETCH = None
 _SCREEN_SHARE = 0.9
 _LAID_OUT_MS = 30
+_SMALLEST_LINE = 16  # Pixels. Margins and pictures do not shrink with a smaller font.
 
 
 def text(words: str = "", *, bold: bool = False, scale: float = 1, wrap: bool = True) -> QLabel:
@@ -109,7 +110,12 @@ def scrolling(content: QWidget) -> QScrollArea:
     """So that a window still fits a small screen at a large scale."""
     area = QScrollArea(widgetResizable=True)
     area.setFrameShape(QFrame.Shape.NoFrame)
-    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # It follows the focus by itself.
+    area.setAccessibleName("Scrolling page")
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    # Tab stops here only while something is out of sight, so that the arrow keys can bring it into view.
+    area.verticalScrollBar().rangeChanged.connect(
+        lambda _, hidden: area.setFocusPolicy(Qt.FocusPolicy.TabFocus if hidden else Qt.FocusPolicy.NoFocus)
+    )
     area.setWidget(content)
     content.setAutoFillBackground(False)
     area.viewport().setAutoFillBackground(False)
@@ -118,7 +124,7 @@ def scrolling(content: QWidget) -> QScrollArea:
 
 def fit_to_screen(window: QWidget, lines_wide: int, lines_high: int) -> None:
     """Sized in lines of text, so that it follows the desktop's font."""
-    wanted = QSize(lines_wide, lines_high) * window.fontMetrics().height()
+    wanted = QSize(lines_wide, lines_high) * max(window.fontMetrics().height(), _SMALLEST_LINE)
     window.resize(wanted.boundedTo(window.screen().availableSize() * _SCREEN_SHARE))
 
 

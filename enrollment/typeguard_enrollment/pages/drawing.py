@@ -1,5 +1,7 @@
 """Enrolling a doodle or signature for the drawing check."""
 
+from functools import partial
+
 from PySide6.QtWidgets import QProgressBar
 
 from typeguard_daemon.errors import TypeGuardError
@@ -63,7 +65,8 @@ class DrawingPage(Page):
         if self.connection.problem:
             self.advice.say(Tone.BAD, wording.summary({}), ("S&tart TypeGuard", self._start))
         elif self._obstacle:
-            self.advice.say(Tone.BAD, wording.explained(self._obstacle))
+            set_up = ("Set &up TypeGuard…", self._set_up) if "enroll" in self._obstacle.remedy else None
+            self.advice.say(Tone.BAD, wording.explained(self._obstacle), set_up)
         elif warnings:
             self.advice.say(Tone.WARNING, " ".join(warnings))
         elif self.complete:
@@ -89,6 +92,9 @@ class DrawingPage(Page):
 
     def _start(self) -> None:
         self.connection.chores.run(startup.start_daemon, failed=self.fail)
+
+    def _set_up(self) -> None:
+        self.connection.chores.run(partial(startup.launch, "enroll"), failed=self.fail)
 
     def _keep(self) -> None:
         self._ask("drawing.add", strokes=self.pad.strokes())

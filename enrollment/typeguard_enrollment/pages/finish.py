@@ -12,6 +12,7 @@ from typeguard_enrollment.plan import Purpose
 from typeguard_enrollment.session import Session
 
 _NOW = "The screen locks when someone else types. If it ever locks on you, unlock it and choose “That was me”."
+_WHY_NAME = "Your other set-ups stay as they are. TypeGuard tells by itself which one you are at."
 _TRIAL = (
     "Nothing locks yet. TypeGuard learns from your real work, counts how often it would have locked, and then offers "
     "to protect. Only you should type here meanwhile."
@@ -35,21 +36,22 @@ class FinishPage(Page):
         self.at_login = QCheckBox("Start TypeGuard when I &log in")
         self.at_login.setChecked(True)
         self.name = QLineEdit(session.plan.name, maxLength=60)
-        self._choices, self._proof = QWidget(), text(PROOF_FIRST)
+        self._choices, self._why_name, self._proof = QWidget(), text(_WHY_NAME), text(PROOF_FIRST)
         modes = (self.protect, _explained(self.protect, _NOW), self.trial, _explained(self.trial, _TRIAL))
         self._choices.setLayout(column(*modes, self.at_login, spacing=4))
         naming = row(caption("&Name this set-up", self.name), self.name)
-        self.setLayout(column(self._choices, naming, self.notice, STRETCH, self._proof, spacing=16))
+        self.setLayout(column(self._choices, self._why_name, naming, self.notice, STRETCH, self._proof, spacing=16))
 
     @property
     def _adding(self) -> bool:
         return self.session.purpose is Purpose.ADD
 
     def enter(self) -> None:
-        self.title = "Name this set-up" if self._adding else "Choose how to begin"
+        self.title = "Add this set-up" if self._adding else "Choose how to begin"
         self.name.setPlaceholderText("Second desk" if self._adding else "Desk")
         self._choices.setVisible(not self._adding)
-        advised = self.trial if self.session.owner_was_locked else self.protect
+        self._why_name.setVisible(self._adding)
+        advised = self.trial if self.session.owner_was_doubted else self.protect
         advised.setChecked(True)
         (self.name if self._adding else advised).setFocus()
 

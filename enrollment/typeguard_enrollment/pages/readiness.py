@@ -23,6 +23,7 @@ _WAYLAND = (
     "and lets every program that you run read the keyboard. Without it, TypeGuard goes by the camera alone."
 )
 _LOG_IN_AGAIN = "Now log out and in again, or restart the computer."
+_RESTART = "Access is given. If keys are not heard in a moment, restart the computer and set TypeGuard up again."
 _NO_LOCKER = "No screen lock was found. Turn on your desktop's own, or TypeGuard can only warn."
 
 
@@ -38,7 +39,7 @@ class ReadinessPage(Page):
         super().__init__(session)
         self.service, self.keyring = Finding("Background service"), Finding("Keyring")
         self.keys, self.locker = Finding("Keyboard"), Finding("Screen lock")
-        self._starting = self._asked = self._awaits_login = False
+        self._starting = self._asked = self._allowed = self._awaits_login = False
         self._obstacle: TypeGuardError | None = None
         worker = Worker(self)  # A keyring's prompt can stay open for long.
         self.connection.closed.connect(worker.close)
@@ -88,6 +89,8 @@ class ReadinessPage(Page):
             self.keys.say(Tone.GOOD, "TypeGuard can hear the rhythm of your keys.")
         elif self._awaits_login:
             self.keys.say(Tone.INFO, _LOG_IN_AGAIN + " This window will come back." * (not self.session.recording))
+        elif self._allowed:  # A service manager that outlives the login keeps its old groups.
+            self.keys.say(Tone.INFO, _RESTART)
         elif system.display() is system.Display.WAYLAND:
             self.keys.say(Tone.WARNING, _WAYLAND, ("&Allow access…", self._allow_keys))
         else:
@@ -126,7 +129,7 @@ class ReadinessPage(Page):
             self.connection.ask("settings.set", partial(allowed, needs_login), self.fail, changes={"evdev": True})
 
         def allowed(needs_login: bool, _settings: object) -> None:
-            self._awaits_login = needs_login
+            self._allowed, self._awaits_login = True, needs_login
             if needs_login and not self.session.recording:
                 command = ["enroll", "--resume", *["--add"] * (self.session.purpose is Purpose.ADD)]
                 self.connection.chores.run(partial(launchers.RESUME.write, *command), failed=self.fail)

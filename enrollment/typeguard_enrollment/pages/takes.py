@@ -56,7 +56,7 @@ class _TakePage(Page):
             self.quality.show_share(share, *_rating(share))
         if enough:
             self.advice.say(Tone.GOOD, "That is enough, thank you.")
-        elif (problem := progress.get("listener_problem")) and not self.session.camera:
+        elif problem := self.session.hindrance:
             self.advice.say(Tone.WARNING, wording.explain(**problem))
         elif advice:
             self.advice.say(Tone.INFO, advice)

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.gui import wording
 from typeguard_daemon.gui.connection import Reply
 from typeguard_daemon.gui.icons import Tone
@@ -15,16 +16,24 @@ from typeguard_enrollment.pages.takes import NO_PASTING
 from typeguard_enrollment.session import Session
 
 OWNER_KEYS, GUEST_KEYS = 100, 300
+_CLOSE_CALL = 0.3
+_TRIAL = "The two-day trial, at the last step, lets it learn more before it locks anything."
+_UNJUDGED = "TypeGuard could judge none of that, so it may not protect you. Can the camera see both hands move?"
 _OWNER = f"Type something new, and watch the confidence. Nothing locks here. {sentences.TOPICS[1]}"
 _GUEST = "Let your guest sit as you did and type anything. Nothing about them is kept, and nothing locks."
 
 
-def owner_verdict(keys: int, judged: int, locks: int) -> Advice:
+def owner_verdict(keys: int, judged: int, locks: int, lowest: float) -> Advice:
+    """`lowest` is the least confidence so far."""
     if locks:
         mistakes = f"TypeGuard would have locked you out {wording.counted(locks, 'time')}."
-        return Tone.WARNING, f"{mistakes} The trial, two steps on, lets it learn more before it locks anything."
+        return Tone.WARNING, f"{mistakes} {_TRIAL}"
+    if not judged and keys >= GUEST_KEYS:
+        return Tone.WARNING, _UNJUDGED
     if keys < OWNER_KEYS or not judged:
         return Tone.QUIET, "Keep typing, for two lines or so."
+    if lowest < _CLOSE_CALL:
+        return Tone.WARNING, f"TypeGuard came close to locking you out. {_TRIAL}"
     return Tone.GOOD, f"TypeGuard recognised you through all {keys} keys."
 
 
@@ -47,6 +56,7 @@ class TryoutPage(Page):
         self.plot, self.verdict = ConfidencePlot(), Notice()
         self._guest = self._owner_done = self._judging = False
         self._locked_at: int | None = None
+        self._lowest = 1.0
         self.field.pasted.connect(lambda: self.notice.say(Tone.WARNING, NO_PASTING))
         self.field.entered.connect(lambda: self.field.insertPlainText("\n"))
         self.field.textChanged.connect(self.refresh)
@@ -77,18 +87,24 @@ class TryoutPage(Page):
                 self._locked_at = keys
             self.verdict.say(*guest_verdict(keys, self._locked_at), ("&My turn again", partial(self._begin, False)))
             return
-        tone, words = owner_verdict(keys, attempt["judged"], attempt["locks"])
+        self._lowest = min(self._lowest, attempt["confidence"])
+        tone, words = owner_verdict(keys, attempt["judged"], attempt["locks"], self._lowest)
         self._owner_done |= tone is not Tone.QUIET
-        self.session.owner_was_locked |= attempt["locks"] > 0
+        self.session.owner_was_doubted |= tone is Tone.WARNING
         self.verdict.say(tone, words, ("Let a &guest try", partial(self._begin, True)) if self._owner_done else None)
 
     def _begin(self, guest: bool) -> None:
-        self._guest, self._judging, self._locked_at = guest, False, None
+        self._guest, self._judging, self._locked_at, self._lowest = guest, False, None, 1.0
         self.field.start_afresh()
         self.field.setFocus()
         self.plot.clear()
         self.set_busy(True)
-        self.connection.ask("enrol.try", self._begun, self.fail)
+        self.connection.ask("enrol.try", self._begun, self._not_learnt)
+
+    def _not_learnt(self, error: TypeGuardError) -> None:
+        again = partial(self.session.begin_again, "Recording begins again.")
+        self.notice.say(Tone.BAD, wording.explained(error), ("&Record again", again))
+        self.set_busy(False)
 
     def _begun(self, progress: Reply) -> None:
         self.session.see(progress)

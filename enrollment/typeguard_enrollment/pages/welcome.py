@@ -16,9 +16,9 @@ from typeguard_enrollment.session import Session
 
 _ENROLLING = {
     "What it senses": "When you press each key, in every program, and how your hands move under a camera.",
-    "What it keeps": "A profile of your typing, and the practice sentences that you are about to copy. "
-    "This is biometric data. It is encrypted, it stays on this computer, and you can erase it.",
-    "What it never keeps": "Anything else that you type, or any picture. Nothing is ever sent anywhere.",
+    "What it keeps": "A profile of your typing, the practice sentences that you are about to copy, and a coarse "
+    "outline of the desk. This is biometric data. It is encrypted, it stays on this computer, and you can erase it.",
+    "What it never keeps": "Anything else that you type, or any photo or video. Nothing is ever sent anywhere.",
 }
 _RECORDING = {
     "What is saved": "For each sentence that you copy: which keys you press and when, and the places of your "
@@ -39,7 +39,7 @@ class _Consent(Page):
         self._proof = text(PROOF_FIRST)
         told = (column(text(heading, bold=True), text(words), spacing=2) for heading, words in facts.items())
         self.setLayout(
-            column(text(opening), *told, choices, self.notice, self.consent, STRETCH, self._proof, spacing=16)
+            column(text(opening), *told, choices, self.notice, self._proof, self.consent, STRETCH, spacing=16)
         )
 
     @property
