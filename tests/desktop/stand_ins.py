@@ -1,5 +1,6 @@
 """Desktop services that cannot run here, answering on a private bus as their interfaces say."""
 
+import socket
 import threading
 import time
 from contextlib import suppress
@@ -14,8 +15,11 @@ class Service:
     def __init__(self, desktop, name, path, methods, interface=None):
         self._connection = open_dbus_connection(desktop.env["DBUS_SESSION_BUS_ADDRESS"], auth_timeout=60)
         self._connection.send_and_get_reply(message_bus.RequestName(name))
-        self._where, self._methods = (path, interface or name), methods
+        self._where, self.methods = (path, interface or name), methods
         threading.Thread(target=self._serve, daemon=True).start()
+
+    def crash(self):
+        self._connection.sock.shutdown(socket.SHUT_RDWR)
 
     def _serve(self):
         with suppress(ConnectionError), self._connection:
@@ -25,7 +29,7 @@ class Service:
 
     def _reply(self, message):
         fields = message.header.fields
-        method = self._methods.get((fields[HeaderFields.member], fields.get(HeaderFields.signature, "")))
+        method = self.methods.get((fields[HeaderFields.member], fields.get(HeaderFields.signature, "")))
         if method is None or (fields[HeaderFields.path], fields[HeaderFields.interface]) != self._where:
             return new_error(message, "org.freedesktop.DBus.Error.UnknownMethod")
         return new_method_return(message, *method())
@@ -42,7 +46,8 @@ class ScreenSaver:
             self.active = self.works
             return None, ()
 
-        Service(desktop, name, path, {("Lock", signature): lock, ("GetActive", ""): lambda: ("b", (self.active,))})
+        methods = {("Lock", signature): lock, ("GetActive", ""): lambda: ("b", (self.active,))}
+        self.service = Service(desktop, name, path, methods)
 
     def unlock(self):
         self.active = False

@@ -1,5 +1,6 @@
 import configparser
 import plistlib
+import subprocess
 import sys
 from pathlib import Path
 
@@ -44,14 +45,29 @@ def test_the_unit_agrees_with_the_daemon():
     assert unit["Service"]["Environment"] == f"{SANDBOX_VARIABLE}=1"
 
 
-def test_the_launchd_agent_runs_the_bundle(desktop):
+@pytest.mark.parametrize("has_compiler", [True, False])
+def test_the_launchd_agent_runs_the_bundle(desktop, has_compiler):
+    needs.program("cc")
+    desktop.script("xcode-select", f"exit {int(not has_compiler)}")
     manager = autostart.Launchd()
     manager.install()
     agent = plistlib.loads(manager.path.read_bytes())
+    assert Path(agent["ProgramArguments"][0]).read_bytes().startswith(b"#!") is not has_compiler
     assert watchdog.ALARM_VARIABLE in agent["EnvironmentVariables"]
     assert desktop.run(*agent["ProgramArguments"]).stdout.splitlines()[::4] == [str(desktop.home), "run"]
     assert desktop.run(agent["ProgramArguments"][0]).stdout.splitlines()[-1] == "tray"
     assert plistlib.loads((launchers.bundle_path() / "Contents/Info.plist").read_bytes())["NSCameraUsageDescription"]
+
+
+def test_the_bundles_launcher_passes_on_a_stop_and_the_exit_code(desktop):
+    needs.program("cc")
+    desktop.script("xcode-select", "")
+    desktop.script(Path(sys.executable).name, "trap 'exit 5' TERM; echo; while :; do sleep 0.05; done")
+    autostart.Launchd().install()
+    launcher = desktop.spawn(launchers.bundle_path() / "Contents/MacOS/typeguard", stdout=subprocess.PIPE)
+    launcher.stdout.readline()
+    launcher.terminate()
+    assert launcher.wait() == 5
 
 
 @pytest.mark.parametrize(("platform", "started_by"), [("linux", "--user restart"), ("darwin", "bootstrap")])

@@ -179,6 +179,20 @@ def test_a_deaf_listener_is_noticed_and_reopened_but_a_quiet_or_held_key_is_not(
     assert live_after_a_while()
 
 
+def test_quick_looks_at_one_press_are_no_sign_of_deafness():
+    hardware = Hardware()
+    keyboard = Keyboard(lambda edge: None, hardware.open)
+    hardware.down = True
+    for look in range(10):
+        keyboard.tend(look / 100, evdev=False)
+    assert (keyboard.live, hardware.openings) == (True, 1)
+
+
+def test_macos_events_pass_through_pynput_as_physical_keys(bare_desktop):
+    heard = bare_desktop.run(sys.executable, "-m", "tests.desktop.quartz").stdout.splitlines()
+    assert heard == ["shift True", "q True", "q False", "shift False", "space True", "tap removed"]
+
+
 def test_secure_input_is_told_apart_from_deafness(monkeypatch):
     monkeypatch.setattr(system, "display", lambda: system.Display.MACOS)
     monkeypatch.setattr(macos, "secure_input", lambda: True)

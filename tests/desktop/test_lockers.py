@@ -172,6 +172,21 @@ def test_a_locker_that_is_killed_is_no_unlock(desktop, on_screen):
     on_screen(scenario)
 
 
+def test_a_screensaver_that_falls_silent_or_crashes_is_no_unlock(desktop, on_screen):
+    saver = ScreenSaver(desktop, "org.gnome.ScreenSaver", "/org/gnome/ScreenSaver")
+
+    async def scenario(surveyed):
+        assert await surveyed.lock() == "gnome"
+        saver.service.methods.clear()
+        assert await surveyed.state() is ScreenState.LOCKED
+        saver.service.crash()
+        wait_until(lambda: not desktop.has_name("org.gnome.ScreenSaver"))
+        await surveyed.survey()
+        assert [await surveyed.state(), await surveyed.state()] == [ScreenState.BROKEN, ScreenState.OPEN]
+
+    on_screen(scenario)
+
+
 def test_the_users_own_lock_and_an_inactive_session_are_seen(desktop, on_screen):
     desktop.start_logind()
 

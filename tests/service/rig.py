@@ -20,10 +20,11 @@ from typeguard_daemon.engine.replay import replay
 from typeguard_daemon.engine.thresholds import LIMITS
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recordings.keys import KEY_CODE
-from typeguard_daemon.service import camera, check, requests, server
+from typeguard_daemon.service import camera, check, server
 from typeguard_daemon.service.daemon import Daemon
 from typeguard_daemon.service.drawing import received
 from typeguard_daemon.service.keeper import OPENING
+from typeguard_daemon.service.requests import routing
 from typeguard_daemon.service.status import status
 from typeguard_daemon.storage import paths
 from typeguard_daemon.storage.profile import Profile, Setup
@@ -175,7 +176,7 @@ class Rig:
         return status(self.daemon)
 
     def ask(self, request, **arguments):
-        return self._runner.run(requests.answer(self.daemon, None, self.caller, request, arguments))
+        return self._runner.run(routing.answer(self.daemon, None, self.caller, request, arguments))
 
     def wait(self, condition=lambda: True):
         async def ticking():

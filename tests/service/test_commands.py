@@ -1,6 +1,7 @@
 """The commands with no daemon running, called in this process."""
 
 import json
+import os
 import re
 import sys
 from pathlib import Path
@@ -76,6 +77,7 @@ def test_set_ups_are_enrolled_listed_calibrated_and_erased(rig, typeguard, tmp_p
     reply(typeguard, "profile", "remove", "desk")
     assert "desk" not in typeguard("profile", "show")[1]
     reply(typeguard, "profile", "delete")
+    assert [entry["event"] for entry in reply(typeguard, "events")] == ["offline"] * 4
     assert typeguard("profile", "show")[::2] == (1, "typeguard: There is no profile. Run `typeguard enroll`.\n")
 
 
@@ -96,6 +98,15 @@ def test_with_no_daemon_status_says_so_lock_still_locks_and_pause_fails(rig, typ
     assert [typeguard(*words)[0] for words in (("status", "--check"), ("pause", "5m"), ("pause",))] == [6, 3, 2]
     assert reply(typeguard, "events") == []
     assert (typeguard("lock")[0], rig.saver.active) == (0, True)
+
+
+def test_root_leaves_no_file_in_another_users_folder(rig, typeguard, monkeypatch):
+    rig.desktop.home.mkdir()
+    if os.getuid() == 0:
+        os.chown(rig.desktop.home, 12345, -1)
+    monkeypatch.setattr(os, "getuid", lambda: 0)
+    assert "another user" in typeguard("config", "set", "adapt", "false")[2]
+    assert (typeguard("config", "list")[0], list(rig.desktop.home.iterdir())) == (0, [])
 
 
 def test_durations():

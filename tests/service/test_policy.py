@@ -65,6 +65,13 @@ def test_losing_the_last_channel_is_a_fault_only_while_the_machine_is_in_use():
     assert desk.actions[0].cause == "The camera is covered"
 
 
+def test_a_suspend_is_no_blind_use_and_short_bursts_add_up():
+    desk = Desk(blind="Unplugged", in_use=True)
+    assert desk.see(1) == desk.see(9000) == []
+    bursts = [desk.see(30, in_use=False) + desk.see(30, in_use=True) + desk.see(2) for _ in range(2)]
+    assert bursts == [[], [Lock]]
+
+
 def test_secure_input_and_a_locked_keyring_are_no_fault():
     desk = Desk(blind="Secure Input", excused=True, in_use=True)
     assert (desk.see(600), desk.see(600), desk.state) == ([], [], State.IMPAIRED)
@@ -121,7 +128,7 @@ def test_all_faults_share_one_lock_an_hour():
     assert desk.send(Fault("killed")) == [Lock]
     desk.unlock()
     desk.see(100, blind="Deaf", in_use=True)
-    assert (desk.see(20), desk.see(20)) == ([Warn], [])
+    assert (desk.see(5), desk.see(5), desk.see(5)) == ([], [Warn], [])
     assert desk.see(3600) == [Lock]
 
 

@@ -5,13 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests import needs
 from tests.service.rig import OWNER, enrolled, pictures, recognisers, strangers_keys
 from tests.typists import typing_keys
 from typeguard_daemon.desktop import screen
+from typeguard_daemon.desktop.idle import IdleMonitor
+from typeguard_daemon.engine.engine import Engine
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recordings.keys import KeyPress, Keys
 from typeguard_daemon.service.picture import scene_of
-from typeguard_daemon.service.protocol import ProofNeeded
+from typeguard_daemon.service.protocol import ANSWER_LABELS, ProofNeeded
 from typeguard_daemon.storage.profile import Profile, encode
 from typeguard_daemon.storage.profile_file import ProfileFile
 
@@ -54,6 +57,35 @@ def test_rule_2_losing_the_last_channel_during_use_locks(rig):
     assert (rig.status["state"], rig.status["remedy"], rig.saver.calls) == ("impaired", "Plug it in", 0)
     rig.type(typing_keys(OWNER, 200))
     assert "not connected" in rig.desktop.events("lock")[0]["cause"]
+
+
+def test_rule_2_with_no_keys_papering_over_the_lens_locks(rig, monkeypatch):
+    async def in_use(_):
+        return True
+
+    monkeypatch.setattr(IdleMonitor, "active", in_use)
+    setup = replace(enrolled("hands"), scene=scene_of(pictures()))
+    ProfileFile(rig.desktop.paths.profile).save(Profile(recognisers().model, (setup,)))
+    rig.keys_work, rig.webcam.filter = (
+        False,
+        lambda image: np.random.default_rng().integers(200, 210, image.shape, "u1"),
+    )
+    rig.start().wait(lambda: "shows no hands" in rig.status["reason"])
+    for _ in range(6):
+        rig.skip(2)
+    assert "shows no hands" in rig.desktop.events("lock")[0]["cause"]
+
+
+def test_rule_2_an_engine_that_fails_is_a_lost_channel_and_logs_no_key(rig, monkeypatch, caplog):
+    rig.enrol("keys").start()
+    with monkeypatch.context() as broken:
+        broken.setattr(Engine, "on_key", lambda _, press: float(repr(press)))
+        rig.type(typing_keys(OWNER, 200))
+    assert rig.desktop.events("lock")[0]["cause"].startswith("Judging keys failed (ValueError)")
+    assert ("Judging keys failed" in caplog.text, "down_s=" in caplog.text) == (True, False)
+    rig.unlock()
+    rig.type(typing_keys(OWNER, 60))
+    assert rig.daemon.state == "protecting"
 
 
 def test_rule_2_a_keyring_still_locked_at_login_is_no_fault(rig):
@@ -121,8 +153,11 @@ def test_rule_3_a_looser_file_is_taken_back_and_accepted_only_with_proof(rig, wh
     rig.wait(lambda: rig.daemon.state == "watching")
 
 
-def test_rule_3_a_deleted_profile_file_locks_and_is_put_back(rig):
+def test_rule_3_a_deleted_profile_file_locks_and_is_put_back_but_a_touched_one_is_left(rig):
     rig.enrol("keys").start()
+    rig.desktop.paths.profile.touch()
+    rig.wait()
+    assert rig.saver.calls == 0
     rig.desktop.paths.profile.unlink()
     rig.unlock()
     rig.wait(rig.desktop.paths.profile.exists)
@@ -144,6 +179,22 @@ def test_rule_4_the_owner_is_never_trapped(rig):
     assert rig.daemon.state == "paused"
     rig.skip(101)
     assert rig.daemon.state == "protecting"
+
+
+def test_rule_4_a_notification_gives_the_reason_and_takes_the_answer(rig):
+    desktop = rig.desktop
+    chooser = desktop.script("chooser", f'tee "{desktop.folder}/menu" | grep "an hour"')
+    (desktop.folder / "dunstrc").write_text(f"[global]\ndmenu = {chooser}\n")
+    desktop.start_display()
+    desktop.spawn(needs.program("dunst"), "-config", desktop.folder / "dunstrc")
+    desktop.wait_for_name("org.freedesktop.Notifications")
+    rig.enrol("keys").start().type(strangers_keys())
+    rig.unlock()
+    rig.wait(lambda: desktop.run("dunstctl", "count", "displayed").stdout.strip() == "1")
+    desktop.run("dunstctl", "context")
+    rig.wait(lambda: rig.daemon.state == "paused")
+    assert all(label in (desktop.folder / "menu").read_text() for label in ANSWER_LABELS.values())
+    rig.wait(lambda: "did not match the owner's" in desktop.run("dunstctl", "history").stdout)
 
 
 def test_rule_4_a_fault_that_cannot_be_recorded_only_warns(rig):
@@ -222,6 +273,24 @@ def test_rule_6_no_answer_means_no(rig, choice):
         rig.ask("answer", choice=choice)
     rig.type(strangers_keys())
     assert (rig.saver.calls, len(rig.stored().setups)) == (2, 1)
+
+
+def test_rule_6_owning_up_to_a_request_vouches_for_no_earlier_typing(rig, monkeypatch):
+    rig.enrol("keys").start()
+    with monkeypatch.context() as impatient:
+        impatient.setattr(screen, "CONFIRM_WITHIN_S", 0)
+        rig.saver.works = False
+        rig.type(strangers_keys(300))
+    rig.saver.works = True
+    rig.prove()
+    rig.skip(61)
+    with pytest.raises(ProofNeeded):
+        rig.ask("pause", seconds=60)
+    rig.unlock()
+    rig.ask("answer", choice="me")
+    rig.skip(61)
+    rig.type(strangers_keys())
+    assert (rig.saver.active, len(rig.stored().setups)) == (True, 1)
 
 
 def test_rule_8_that_was_me_adds_a_set_up_and_overwrites_none(rig):

@@ -7,12 +7,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests.fixtures.stored import install_profile
 from tests.service.rig import OWNER, enrolled, recognisers, strangers_keys
 from tests.typists import typing_keys
+from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recordings.keys import read_keys
 from typeguard_daemon.storage.profile import Profile, Setup
 from typeguard_daemon.storage.profile_file import ProfileFile
+from typeguard_models.weights import WEIGHTS
 
 
 def test_an_enrolment_keeps_prompted_sentences_and_no_free_typing(rig, tmp_path):
@@ -59,6 +62,36 @@ def test_going_back_to_a_model_brings_back_what_it_had_learnt(rig):
     file.save(replace(earlier, model="newer", setups=earlier.setups[:1]))
     file.save(earlier, file.rollback)
     assert len(rig.start().stored().setups) == 2
+
+
+def test_a_profile_of_the_first_release_protects_under_todays_model(rig):
+    install_profile("enrolled-format-1.enc", rig.desktop.paths.profile)
+    status = rig.start().status
+    assert (status["model"], rig.stored().channels) == (recognisers().model, {"hands", "keys"})
+
+
+def test_a_profile_that_cannot_be_rebuilt_is_not_excused(rig, monkeypatch):
+    ProfileFile(rig.desktop.paths.profile).save(Profile("older", (enrolled("keys"),)))
+    monkeypatch.setattr(Recognisers, "enrol", lambda *_: 1 / 0)
+    assert "cannot be read" in rig.start("impaired").status["reason"]
+    assert not rig.daemon.warden.guard.facts.excused
+
+
+def test_the_weights_setting_rebuilds_the_profile_for_those_weights_and_back(rig, tmp_path):
+    folder = tmp_path / "own weights"
+    folder.mkdir()
+    for path in WEIGHTS.glob("*-standard*"):
+        # An empty doc_string field: the same network in another file, and so another model.
+        (folder / path.name).write_bytes(path.read_bytes() + b"\x32\x00" * (path.suffix == ".onnx"))
+    rig.enrol("keys").start().prove()
+    rig.ask("settings.set", changes={"weights": str(folder)})
+    rig.wait(lambda: rig.status["model"] != recognisers().model)
+    assert rig.status["model"] == rig.stored().model == Recognisers(weights=folder).model
+    rig.skip(61)
+    rig.type(strangers_keys())
+    rig.unlock()
+    rig.ask("settings.set", changes={"weights": None})
+    rig.wait(lambda: rig.status["model"] == recognisers().model)
 
 
 def test_a_damaged_profile_is_reported_and_locks_during_use(rig):

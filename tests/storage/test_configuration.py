@@ -25,13 +25,6 @@ def read(tmp_path, monkeypatch):
     return read
 
 
-def test_a_settings_file_of_format_1_opens(read):
-    configuration = read((PROJECT / "tests/fixtures/settings-format-1.toml").read_text())
-    assert not configuration.problems
-    assert len(configuration.user) == 10
-    assert configuration.settings.lock_command == ("my locker", "--now")
-
-
 def test_the_example_policy_is_valid(read):
     configuration = read(policy=(PROJECT / "packaging/policy.example.toml").read_text())
     assert (configuration.problems, configuration.settings.max_pause_minutes) == ((), 120)

@@ -1,12 +1,9 @@
-import base64
 import os
 import random
 import resource
-import shutil
 import signal
 import threading
 import time
-from pathlib import Path
 
 import keyring.backends.SecretService
 import numpy as np
@@ -21,10 +18,7 @@ from typeguard_daemon.recordings.strokes import Strokes
 from typeguard_daemon.storage import files, vault
 from typeguard_daemon.storage.profile import MAX_SETUPS, Profile, Setup
 from typeguard_daemon.storage.profile_file import ProfileFile
-from typeguard_daemon.storage.vault import SERVICE, KeyringUnavailable
-
-FIXTURES = Path(__file__).parents[1] / "fixtures"
-FIXTURE_KEY = bytes(range(32))
+from typeguard_daemon.storage.vault import KeyringUnavailable
 
 
 def profile_of(value, size=8):
@@ -56,20 +50,6 @@ def path(desktop):
 
 def entries():
     return list(keyring.backends.SecretService.Keyring().get_preferred_collection().get_all_items())
-
-
-def test_a_profile_of_format_1_opens(desktop, tmp_path):
-    content = (FIXTURES / "profile-format-1.enc").read_bytes()
-    entry = f"profile-{content[11:19].hex()}"
-    keyring.backends.SecretService.Keyring().set_password(SERVICE, entry, base64.b64encode(FIXTURE_KEY).decode())
-    profile = ProfileFile(Path(shutil.copy(FIXTURES / "profile-format-1.enc", tmp_path))).load()
-    (setup,) = profile.setups
-    keys, hands = setup.sentences
-    assert (profile.model, setup.name, setup.camera, value_of(profile)) == ("model-1", "kitchen table", "usb-cam", 1)
-    assert setup.templates[Channel.KEYS]["summary"][0] == 1.5
-    assert [(p.key, p.down_s, p.up_s) for p in keys.presses()] == [("a", 0, 0.125), ("b", 0.25, 0.375)]
-    assert hands.joints.shape == (1, 2, 21, 2)
-    assert profile.drawing[0].xy.tolist() == [[0, 0], [1, 0], [0, 1]]
 
 
 def test_the_file_is_private_and_shows_nothing(path):

@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import typer
@@ -13,6 +14,7 @@ from typeguard_daemon.service.protocol import AlreadyRunning, NotRunning, ProofN
 from typeguard_daemon.storage.paths import Paths
 
 _STARTS_WITHIN_S = 30
+_WRITE_NOTHING = {"settings.list", "profile.show", "lock"}
 
 
 def ask(request: str, /, **arguments: Any) -> dict[str, Any]:
@@ -49,7 +51,7 @@ def ask_or(offline: Callable[[], dict[str, Any] | None], request: str, /, **argu
         except NotRunning:
             pass
         try:
-            with only_instance(Paths.find().instance_lock):
+            with nullcontext() if request in _WRITE_NOTHING else only_instance(Paths.find().instance_lock):
                 return offline() or {"running": False}
         except AlreadyRunning:
             if time.monotonic() > deadline:

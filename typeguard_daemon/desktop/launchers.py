@@ -5,6 +5,8 @@ import io
 import os
 import plistlib
 import shlex
+import shutil
+import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -18,6 +20,7 @@ from typeguard_packaging import TEMPLATES
 LABEL = "org.typeguard.daemon"
 BUNDLE = "TypeGuard.app"
 _EXECUTABLE = "Contents/MacOS/typeguard"
+_SCRIPT = "Contents/Resources/launch"
 _UNIT_ESCAPES = {"\\": "\\\\", '"': '\\"', "%": "%%"}
 _ENTRY_ESCAPES = {"\\": "\\\\\\\\", '"': '\\\\"', "`": "\\\\`", "$": "\\\\$", "%": "%%"}
 
@@ -82,14 +85,33 @@ def agent_path(label: str) -> Path:
     return Path.home() / "Library" / "LaunchAgents" / f"{label}.plist"
 
 
+def _write_bundle() -> Path:
+    """macOS gives camera and key permissions to a bundle. Returns its executable."""
+    bundle, command = bundle_path(), shlex.join(["env", *_assignments(), *own_command()])
+    executable, script = bundle / _EXECUTABLE, bundle / _SCRIPT
+    template = (TEMPLATES / BUNDLE / _EXECUTABLE).read_text(encoding="utf-8")
+    text = template.replace("/usr/local/bin/typeguard", command).encode()
+    # A bundle that is built again may lose its permissions.
+    if executable.exists() and executable.read_bytes() != text and script.exists() and script.read_bytes() == text:
+        return executable
+    executable.unlink(missing_ok=True)  # macOS kills a signed program whose file is written to.
+    for path in (executable, script):
+        _write(path, text)
+        path.chmod(0o755)
+    _write(bundle / "Contents/Info.plist", (TEMPLATES / BUNDLE / "Contents/Info.plist").read_bytes())
+    compiled = executable.with_name("compiled")
+    if _succeeds("xcode-select", "-p") and _succeeds("cc", "-o", compiled, TEMPLATES / "launcher.c"):
+        compiled.replace(executable)
+        _succeeds("codesign", "--force", "--sign", "-", bundle)
+    return executable
+
+
+def _succeeds(program: str, *arguments: str | Path) -> bool:
+    return bool(shutil.which(program)) and not subprocess.run([program, *arguments], capture_output=True).returncode
+
+
 def write_agent(label: str, *arguments: str) -> None:
-    """Also writes the bundle that it runs, which is what macOS gives camera and key permissions to."""
-    executable = bundle_path() / _EXECUTABLE
-    script = (TEMPLATES / BUNDLE / _EXECUTABLE).read_text(encoding="utf-8")
-    command = shlex.join(["env", *_assignments(), *own_command()])
-    _write(executable, script.replace("/usr/local/bin/typeguard", command).encode())
-    executable.chmod(0o755)
-    _write(bundle_path() / "Contents/Info.plist", (TEMPLATES / BUNDLE / "Contents/Info.plist").read_bytes())
+    executable = _write_bundle()
     agent = plistlib.loads((TEMPLATES / f"{LABEL}.plist").read_bytes())
     agent |= {"Label": label, "ProgramArguments": [str(executable), *arguments]}
     if label != LABEL:  # Only the daemon is restarted and watched.

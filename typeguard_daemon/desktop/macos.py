@@ -45,6 +45,8 @@ def idle_s(event_type: int = _ANY_INPUT) -> float:
 def cameras() -> list[tuple[str, str]]:
     """Unique id and label, in the order in which OpenCV numbers them."""
     av = importlib.import_module("AVFoundation")
+    # The list learns of plugging and unplugging only when the main run loop turns, and asyncio never turns it.
+    quartz().CFRunLoopRunInMode(quartz().kCFRunLoopDefaultMode, 0, False)
     kinds = (av.AVMediaTypeVideo, av.AVMediaTypeMuxed)
     devices = [device for kind in kinds for device in av.AVCaptureDevice.devicesWithMediaType_(kind)]
     return sorted((str(device.uniqueID()), str(device.localizedName())) for device in devices)

@@ -8,7 +8,7 @@ import subprocess
 from enum import StrEnum
 
 from typeguard_daemon.desktop import macos, system
-from typeguard_daemon.desktop.bus import LOGIND_SESSION, Buses
+from typeguard_daemon.desktop.bus import LOGIND_SESSION, Bus, Buses
 from typeguard_daemon.desktop.lockers import (
     LOCKERS,
     BusLocker,
@@ -45,6 +45,8 @@ class Screen:
         self._running: set[str] = set()
         self._child: subprocess.Popen[bytes] | None = None
         self._crashed = False
+        self._holder: BusLocker | None = None
+        """The service that last said that the screen is locked."""
         self._askers: list[subprocess.Popen[bytes]] = []
         self.lockers: list[Locker] = []
         self.confirmed: str | None = None
@@ -76,7 +78,7 @@ class Screen:
         """Tries each locker in turn, and names the one whose lock was confirmed."""
         for locker in self.lockers:
             if await self._try(locker):
-                self.confirmed = locker.name
+                self.confirmed, self._crashed = locker.name, False
                 return locker.name
         return None
 
@@ -94,7 +96,7 @@ class Screen:
             return False
 
     async def _call(self, locker: BusLocker) -> bool:
-        bus = self._buses.system if locker.remote is LOGIND_SESSION else self._buses.session
+        bus = self._bus_of(locker)
         self._running.add(locker.remote.name)
         # The reply is not awaited: MATE never sends one.
         call = asyncio.create_task(
@@ -152,11 +154,9 @@ class Screen:
                 return ScreenState.LOCKED
             return ScreenState.OPEN if session.get("kCGSSessionOnConsoleKey", True) else ScreenState.INACTIVE
         for locker in self._table:
-            if (
-                isinstance(locker, BusLocker)
-                and locker.remote.name in self._running
-                and await self._says_locked(locker)
-            ):
+            if not isinstance(locker, BusLocker):
+                continue
+            if (locker.remote.name in self._running or locker is self._holder) and await self._says_locked(locker):
                 return ScreenState.LOCKED
         if lock_screen_running():
             return ScreenState.LOCKED
@@ -165,6 +165,20 @@ class Screen:
         return ScreenState.OPEN
 
     async def _says_locked(self, locker: BusLocker) -> bool:
+        bus = self._bus_of(locker)
         if locker.remote is LOGIND_SESSION:
-            return bool(await self._buses.system.get(LOGIND_SESSION, "LockedHint"))
-        return await self._buses.session.call(locker.remote, "GetActive") == (True,)
+            locked = await bus.get(LOGIND_SESSION, "LockedHint")
+        else:
+            reply = await bus.call(locker.remote, "GetActive")
+            locked = reply[0] if reply else None
+        if locked is None and locker is self._holder:
+            # Silence is no unlock: the service is either slow, as after a suspend, or has crashed.
+            if locker.remote.name in await bus.names():
+                return True
+            self._crashed = True
+        if locked or locker is self._holder:
+            self._holder = locker if locked else None
+        return bool(locked)
+
+    def _bus_of(self, locker: BusLocker) -> Bus:
+        return self._buses.system if locker.remote is LOGIND_SESSION else self._buses.session

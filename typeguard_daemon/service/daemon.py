@@ -10,7 +10,6 @@ from typeguard_daemon.choices import Channel
 from typeguard_daemon.desktop import system
 from typeguard_daemon.desktop.bus import Buses
 from typeguard_daemon.desktop.idle import IdleMonitor
-from typeguard_daemon.desktop.keys.keyboard import KeysHidden
 from typeguard_daemon.desktop.notifications import Notifier
 from typeguard_daemon.desktop.screen import Screen
 from typeguard_daemon.engine.recognisers import Recognisers
@@ -19,7 +18,8 @@ from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recognition.hands.windows import SPAN_S
 from typeguard_daemon.recordings.hands import HandFrame
 from typeguard_daemon.recordings.keys import KeyPress
-from typeguard_daemon.service import picture, policy, server, teaching
+from typeguard_daemon.service import policy, server, teaching
+from typeguard_daemon.service.channels import Channels
 from typeguard_daemon.service.enrolment import Enrolment
 from typeguard_daemon.service.judge import Judge
 from typeguard_daemon.service.keeper import Keeper
@@ -32,24 +32,17 @@ from typeguard_daemon.service.warden import Warden
 from typeguard_daemon.storage.configuration import AdminPolicy
 from typeguard_daemon.storage.paths import Paths
 from typeguard_daemon.storage.profile import Setup
-from typeguard_daemon.storage.settings import NO_CAMERA, Mode
+from typeguard_daemon.storage.settings import Mode
 
 SURVEY_EVERY_S = 10
 TRIAL = {"mode": Mode.WATCH.value}
 TRIAL_DAYS = 2
 _VIDEO_KEYS_S = 30
-_NOT_ENROLLED = {
-    Channel.KEYS: TypeGuardError("The profile has no key rhythm", "Add it with `typeguard enroll`"),
-    Channel.HANDS: TypeGuardError("The profile has no hands", "Add them with `typeguard enroll`"),
-}
-_CAMERA_OFF = TypeGuardError("The camera is turned off", "Run `typeguard config reset camera`")
-_CAMERA_RELEASED = TypeGuardError("The camera is released for other programs", "Run `typeguard camera reclaim`")
 
 
 class Daemon:
     def __init__(self, paths: Paths, camera: str | None) -> None:
         self.paths = paths
-        self.camera_override = camera
         self.buses = Buses.new()
         self.screen = Screen(self.buses)
         self.judge = Judge()
@@ -57,9 +50,8 @@ class Daemon:
         self.configuration = SettingsWatch(paths, self.warden)
         self.keeper = Keeper(paths, self._profile_changed)
         self.senses = Senses(IdleMonitor(self.buses.session), self._on_input)
+        self.channels = Channels(self.keeper, self.senses, self.judge, self.configuration, camera)
         self.enrolment: Enrolment | None = None
-        self.camera_released_until = NEVER
-        self.camera_moved = False
         self.as_root = os.getuid() == server.ROOT
         self._refreshing = asyncio.Lock()
         self._surveyed: tuple[float, tuple[str, ...]] = (NEVER, ())
@@ -79,29 +71,6 @@ class Daemon:
     @property
     def recognisers(self) -> Recognisers:
         return chosen_recognisers(self.settings)[0]
-
-    @property
-    def camera_released(self) -> bool:
-        return system.now() < self.camera_released_until and self.channel_problem(Channel.KEYS) is None
-
-    def channel_problem(self, channel: Channel) -> TypeGuardError | None:
-        if self.keeper.profile is None or channel not in self.keeper.profile.channels:
-            return _NOT_ENROLLED[channel]
-        if channel is Channel.KEYS:
-            return self.senses.keyboard.problem
-        if self.camera_released:
-            return _CAMERA_RELEASED
-        return _CAMERA_OFF if self._chosen_camera() == NO_CAMERA else self.senses.hands_problem
-
-    def blindness(self) -> TypeGuardError | None:
-        """Why nothing can be judged."""
-        if self.keeper.profile is None:
-            return self.keeper.problem
-        problems = [self.channel_problem(channel) for channel in sorted(self.keeper.profile.channels)]
-        found = [problem for problem in problems if problem]
-        if len(found) < len(problems):
-            return None
-        return TypeGuardError(". ".join(p.cause for p in found), ". ".join(p.remedy for p in found))
 
     async def look_at_screen(self) -> None:
         now, command = system.now(), self.settings.lock_command
@@ -131,7 +100,7 @@ class Daemon:
             self.warden.feed(self._facts())
             await self.senses.tend(self._wanted())
             self.warden.feed(self._facts())
-            self.camera_moved = self._has_camera_moved()
+            self.channels.compare_view()
             self._learn(now)
 
     def pause(self, seconds: float, by_root: bool = False) -> None:
@@ -162,7 +131,9 @@ class Daemon:
             raise TypeGuardError("No lock is waiting for an answer", "See past locks with `typeguard events`")
         if answer is Answer.ME:
             self.warden.authorise("accept the last typist as the owner", by_root)
-            self.judge.vouch(system.now())
+            # Typing may have been set aside at an earlier lock that failed, which this answer is not about.
+            if self.warden.offer.kind == "typist":
+                self.judge.vouch(system.now())
         else:
             if answer is not Answer.SOMEONE_ELSE:
                 self.pause(3600 if answer is Answer.PAUSE_HOUR else seconds_until_midnight(), by_root)
@@ -171,8 +142,7 @@ class Daemon:
         self.warden.close_offer()
 
     def _facts(self) -> policy.Facts:
-        blindness = self.blindness()
-        keys_enrolled = self.channel_problem(Channel.KEYS) is self.senses.keyboard.problem
+        blindness = self.channels.blindness()
         present = self.keeper.profile is not None or self.warden.memory.enrolled or self.paths.profile.exists()
         return policy.Facts(
             on=self.settings.enabled and present,
@@ -182,31 +152,15 @@ class Daemon:
             password_proves=self.settings.unlock_needs_password and not self.as_root,
             has_drawing=self.settings.drawing_check and bool(self.judge.drawing),
             blind=blindness.cause if blindness else None,
-            excused=self.keeper.waiting or (keys_enrolled and isinstance(self.senses.keyboard.problem, KeysHidden)),
+            excused=self.channels.excused,
             in_use=self.senses.in_use(system.now()),
             screen=self.warden.guard.facts.screen,
         )
 
-    def _chosen_camera(self) -> str:
-        held_by_policy = self.configuration.current.source("camera") == "policy"
-        return self.settings.camera if held_by_policy else self.camera_override or self.settings.camera
-
     def _wanted(self) -> Wanted | None:
-        evdev, profile = self.settings.evdev, self.keeper.profile
         if self.enrolment and self.state is not State.LOCKED:
-            return Wanted(evdev, (self.enrolment.camera,) if self.enrolment.camera else (), preview=True)
-        if not self.judging:
-            return None
-        chosen = self._chosen_camera()
-        if profile is None or Channel.HANDS not in profile.channels or chosen == NO_CAMERA or self.camera_released:
-            return Wanted(evdev)
-        cameras = (chosen,) if chosen else tuple(s.camera for s in reversed(profile.setups) if s.camera)
-        return Wanted(evdev, cameras, hands_alone=Channel.KEYS not in profile.channels)
-
-    def _has_camera_moved(self) -> bool:
-        scene, setups = self.senses.camera.picture.scene, self.keeper.profile.setups if self.keeper.profile else ()
-        known = [setup.scene for setup in setups if setup.scene is not None]
-        return scene is not None and bool(known) and not any(picture.same_view(view, scene) for view in known)
+            return Wanted(self.settings.evdev, (self.enrolment.camera,) if self.enrolment.camera else (), preview=True)
+        return self.channels.wanted() if self.judging else None
 
     def _on_input(self, given: KeyPress | HandFrame) -> None:
         state, keyboard = self.state, self.senses.keyboard
@@ -217,7 +171,7 @@ class Daemon:
             keys_live = keyboard.live and (
                 not self.senses.from_video or system.now() - self.senses.key_at < _VIDEO_KEYS_S
             )
-            excuse_hands = self.camera_moved and keys_live and self.channel_problem(Channel.KEYS) is None
+            excuse_hands = self.channels.camera_moved and keys_live and self.channels.problem(Channel.KEYS) is None
             judgement = self.judge.judge(given, keys_live, excuse_hands, in_trial=state is State.WATCHING)
             if isinstance(given, KeyPress):
                 self.warden.notice_typing(given.down_s)
@@ -232,7 +186,7 @@ class Daemon:
         self.warden.remember(enrolled=profile is not None)
 
     def _check_profile_file(self) -> None:
-        if self.keeper.tampered:
+        if self.keeper.tampered():
             try:
                 self.warden.authorise("change or delete the profile's file")
             except ProofNeeded:

@@ -1,8 +1,12 @@
 """The engine as the daemon runs it: for the current profile, with a teacher looking on."""
 
+import logging
+import traceback
+
 from typeguard_daemon.choices import Channel
 from typeguard_daemon.engine.engine import Engine, Judgement
 from typeguard_daemon.engine.recognisers import Recognisers
+from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recognition.interface import Evidence, Template
 from typeguard_daemon.recordings.hands import HandFrame
 from typeguard_daemon.recordings.keys import KeyPress
@@ -22,6 +26,8 @@ class Judge:
         self.limit: float | None = None
         self.model: str | None = None
         self.vouched_until = NEVER
+        self.failures: dict[Channel, TypeGuardError] = {}
+        """Channels whose last window could not be judged."""
         self._profile: Profile | None = None
         self._recognisers: Recognisers | None = None
         self._outdated = False
@@ -37,7 +43,7 @@ class Judge:
         if before and profile and (before.enrolment, before.model) == (profile.enrolment, profile.model):
             self._outdated = True  # A new engine starts with full trust, so it waits for a moment when trust is full.
         else:
-            self.teacher = teaching.Teacher()
+            self.teacher, self.failures = teaching.Teacher(), {}
             self.forget_doubted()
             self._start_engine()
 
@@ -50,9 +56,14 @@ class Judge:
         if self.engine is None:
             return None
         self.engine.keys_live, self.engine.camera_moved = keys_live, moved
-        judgement = self.engine.on_key(given) if isinstance(given, KeyPress) else self.engine.on_hands(given)
+        try:
+            judgement = self.engine.on_key(given) if isinstance(given, KeyPress) else self.engine.on_hands(given)
+        except Exception as error:  # Unreported, this would leave it "protecting" with nothing judged.
+            self._note_failure(Channel.KEYS if isinstance(given, KeyPress) else Channel.HANDS, error)
+            return None
         if judgement is None:
             return None
+        self.failures.pop(judgement.channel, None)
         if judgement.t < self.vouched_until:
             self._doubted.append(judgement.evidence)
             self.engine.restore_trust()
@@ -74,11 +85,10 @@ class Judge:
     def forget_doubted(self) -> None:
         self._doubted, self.vouched_until = [], NEVER
 
-    def vouch(self, now: float) -> bool:
-        """Takes the typing that caused the lock for the owner's. False if no typing caused it."""
+    def vouch(self, now: float) -> None:
+        """Takes the typing that caused the lock for the owner's."""
         if self._doubted:
             self.vouched_until = now + VOUCHED_FOR_S
-        return bool(self._doubted)
 
     def vouched_templates(self, now: float) -> dict[Channel, Template] | None:
         """The new set-up, once there is typing enough or time is up; it is then empty if there was too little."""
@@ -89,6 +99,12 @@ class Judge:
             return None
         self.forget_doubted()
         return templates
+
+    def _note_failure(self, channel: Channel, error: Exception) -> None:
+        cause = f"Judging {channel} failed ({type(error).__name__})"
+        if channel not in self.failures:  # With no message, which could quote the input.
+            logging.getLogger("typeguard").error("%s\n%s", cause, "".join(traceback.format_tb(error.__traceback__)))
+        self.failures[channel] = TypeGuardError(cause, "Run `typeguard profile reset`, or enrol again")
 
     def _start_engine(self) -> None:
         self.engine, self._outdated = None, False

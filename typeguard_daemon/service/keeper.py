@@ -51,9 +51,14 @@ class Keeper:
         """Whether the profile is only not open yet, as at login."""
         return self.problem is OPENING or isinstance(self.problem, KeyringUnavailable)
 
-    @property
     def tampered(self) -> bool:
-        return self.profile is not None and not self._turn.locked() and files.stamp(self.file.path) != self._stamp
+        """A backup or a `chmod` changes the file's stamp too, so its content has the last word."""
+        if self.profile is None or self._turn.locked() or (stamp := files.stamp(self.file.path)) == self._stamp:
+            return False
+        if not self.file.unchanged():
+            return True
+        self._stamp = stamp
+        return False
 
     def tend(self, now: float, settings: Settings, expected: bool) -> None:
         before = self._opened_for
@@ -121,8 +126,11 @@ class Keeper:
         async with self._turn:
             try:
                 profile = await off_loop(lambda: open_profile(self.file, chosen_recognisers(settings)[0]))
-            except (TypeGuardError, OSError) as error:
-                unreadable = TypeGuardError(f"The profile cannot be read ({error})", "Check its permissions")
+            except Exception as error:  # Left as OPENING, any failure would be excused for ever.
+                why = error.strerror if isinstance(error, OSError) else type(error).__name__
+                unreadable = TypeGuardError(
+                    f"The profile cannot be read ({why})", "Check its permissions, or enrol again"
+                )
                 self.problem = error if isinstance(error, TypeGuardError) else unreadable
                 self._retry_at = system.now() + self._retry_s
                 # Each try at a locked keyring raises its prompt again, while an absent one costs nothing to ask for.

@@ -11,9 +11,10 @@ from functools import partial
 
 from typeguard_daemon.desktop import login, system, watchdog
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_daemon.service import policy, requests
+from typeguard_daemon.service import policy
 from typeguard_daemon.service.daemon import Daemon
 from typeguard_daemon.service.protocol import State, only_instance
+from typeguard_daemon.service.requests import routing
 from typeguard_daemon.service.server import Server
 from typeguard_daemon.service.status import status
 from typeguard_daemon.service.teaching import SHAKEN
@@ -61,7 +62,7 @@ class Lifecycle:
             loop.add_signal_handler(ending, self._ending.set)
         loop.add_signal_handler(signal.SIGTSTP, lambda: None)  # Ctrl-Z would blind it with no fault.
         await self._start()
-        answer = partial(requests.answer, self._daemon, self._approve_stop)
+        answer = partial(routing.answer, self._daemon, self._approve_stop)
         server = Server(self._daemon.paths.socket, answer, self._daemon.forget_caller)
         await self._tick()
         await server.keep_listening()
@@ -85,7 +86,7 @@ class Lifecycle:
         await self._daemon.look_at_screen()
         self._warden.resume_lock()
         if was_killed:
-            self._warden.feed(policy.Fault("TypeGuard was killed or crashed"))
+            self._warden.feed(policy.Fault("TypeGuard was killed, crashed or was stopped without proof"))
 
     async def _tick(self) -> None:
         watchdog.alive()
@@ -119,6 +120,11 @@ class Lifecycle:
         engine = self._daemon.judge.engine
         return engine is None or engine.confidence >= SHAKEN
 
+    async def _is_first_restart(self) -> bool:
+        """The desktop's autostart may restart it once, to hand over its display. A run of restarts would blind it."""
+        first = self._warden.memory.restarted_in != self._login
+        return first and self._trusted() and await login.is_restarting(self._daemon.buses)
+
     def _upgraded(self) -> bool:
         return _installed_version() not in {self._version, None}
 
@@ -134,20 +140,21 @@ class Lifecycle:
         if await login.is_ending(buses, self._login):
             warden.record("stop", "The login is ending")
             warden.remember(armed_in=None)
-        elif not self._approved and (self._upgraded() or (self._trusted() and await login.is_restarting(buses))):
+        elif not self._approved and (self._upgraded() or await self._is_first_restart()):
             warden.record("stop", "TypeGuard is restarting")
-            warden.remember(armed_in=None)
+            warden.remember(armed_in=None, restarted_in=self._login)
             code = RESTART_ME
         elif self._approved or not warden.guard.needs_proof(system.now()):
             warden.record("stop", "TypeGuard was stopped")
             warden.remember(armed_in=None, settings_guarded=False)
         else:
+            # `armed_in` stays, so that what is changed before the next start does not pass for approved.
             code = RESTART_ME
             warden.record("stop", "TypeGuard was stopped with no proof")
             # On macOS a logout looks like any other stop, so the next start judges it by the login.
             if system.display() is not system.Display.MACOS:
                 actions = warden.feed(policy.Fault("TypeGuard was stopped without the owner's proof"))
                 if any(isinstance(action, policy.Lock) for action in actions):
-                    warden.remember(armed_in=None)
+                    warden.tell("TypeGuard was stopped without proof", "See `typeguard status`: it may still be off.")
         await warden.finish()
         return code

@@ -1,11 +1,15 @@
 """The requests that also make sense with no daemon, answered from the files. None can ask for proof."""
 
 import asyncio
+from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from typeguard_daemon.desktop import login
 from typeguard_daemon.desktop.bus import Buses
 from typeguard_daemon.desktop.screen import UNCONFIRMED, Screen
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.storage.audit import AuditLog, Entry
 from typeguard_daemon.storage.configuration import Configuration
 from typeguard_daemon.storage.memory import Memory
 from typeguard_daemon.storage.paths import Paths
@@ -17,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Offline:
-    """Methods are named as in `Requests`. The profile's are slow to import, so they do so when called."""
+    """Methods are named as the daemon's handlers are. The profile's are slow to import, so they do so when called."""
 
     def __init__(self, paths: Paths) -> None:
         self._paths = paths
@@ -42,8 +46,13 @@ class Offline:
         self.configuration.refuse_below_policy(changes)
         write_values(self._paths.settings, changes)
         self.configuration = self.configuration.changed(changes)
-        self._approve(settings=Configuration(self._memory.settings).changed(changes).user)
-        return self.settings_list()
+        self._record(f"Settings were changed: {', '.join(changes)}")
+        report = self.settings_list()
+        if not self._approve(settings=Configuration(self._memory.settings).changed(changes).user):
+            report["problems"].append(
+                "TypeGuard was stopped without proof, so its next start will undo a looser value."
+            )
+        return report
 
     def arm(self) -> None:
         if self.configuration.settings.mode is Mode.WATCH:
@@ -54,16 +63,13 @@ class Offline:
         return self._file().load().summary()
 
     def profile_reset(self) -> None:
-        file = self._file()
-        file.replace(file.load().as_enrolled())
+        self._edit(lambda profile: profile.as_enrolled(), "The profile was reset")
 
     def profile_remove(self, name: str) -> None:
-        file = self._file()
-        file.replace(file.load().without(name))
+        self._edit(lambda profile: profile.without(name), "A set-up was removed")
 
     def drawing_remove(self) -> None:
-        file = self._file()
-        file.replace(file.load().with_drawing(()))
+        self._edit(lambda profile: profile.with_drawing(()), "The drawing was removed")
 
     def profile_adopt(self, profile: "Profile", add: bool) -> None:
         from typeguard_daemon.service.profiles import chosen_recognisers, open_profile
@@ -72,6 +78,7 @@ class Offline:
         if add and file.path.exists():
             profile = open_profile(file, chosen_recognisers(self.configuration.settings)[0]).adding(profile.setups[0])
         file.replace(profile)
+        self._record("A set-up was added" if add else "A new profile was enrolled")
         self.arm()
 
     def profile_delete(self) -> None:
@@ -79,21 +86,33 @@ class Offline:
             self._file().erase()
         finally:
             self._approve(enrolled=False, settings_guarded=False)
+            self._record("The profile was deleted")
+
+    def _edit(self, edit: "Callable[[Profile], Profile]", cause: str) -> None:
+        file = self._file()
+        file.replace(edit(file.load()))
+        self._record(cause)
+
+    def _record(self, cause: str) -> None:
+        with suppress(OSError, TypeGuardError):  # The change is made, so a full disk must not report it as failed.
+            AuditLog(self._paths.events).add(Entry("offline", cause))
 
     def _file(self) -> "ProfileFile":
         from typeguard_daemon.storage.profile_file import ProfileFile
 
         return ProfileFile(self._paths.profile)
 
-    def _approve(self, **changes: Any) -> None:
+    def _approve(self, **changes: Any) -> bool:
         """Tells the next daemon that a change was meant, unless the last one was killed to make way for it."""
 
         async def this_login() -> str:
             async with Buses.new() as buses:
                 return await login.identity(buses)
 
-        if self._memory.armed_in is None or self._memory.armed_in != asyncio.run(this_login()):
-            self._remember(**changes)
+        if self._memory.armed_in and self._memory.armed_in == asyncio.run(this_login()):
+            return False
+        self._remember(**changes)
+        return True
 
     def _remember(self, **changes: Any) -> None:
         if self._paths.memory.exists():

@@ -9,7 +9,8 @@ from typeguard_daemon.service.protocol import State
 PROOF_S = 60.0
 FAULT_LOCK_EVERY_S = 3600.0
 BLIND_FOR_S = 10.0
-"""How long every channel may be down during use, so that a device can be reopened before it counts as a fault."""
+"""Seconds of use with every channel down, so that a device can be reopened before it counts as a fault."""
+_LONGEST_STEP_S = 5.0  # A longer gap between two looks was a suspend, and no use.
 CHECKS_AN_HOUR = 3
 NEVER = float("-inf")
 
@@ -148,7 +149,8 @@ class Guard:
     """Nothing locks by itself before this."""
     paused_until: float = NEVER
     fault_lock_at: float = NEVER
-    blind_since: float | None = None
+    blind_use_s: float = 0.0
+    blind_used_at: float | None = None
     blind_warned: bool = False
 
     @property
@@ -285,12 +287,14 @@ def _see_screen(guard: Guard, now: float) -> Step:
 def _see_channels(guard: Guard, now: float) -> Step:
     facts = guard.facts
     if facts.blind is None or facts.excused:
-        return replace(guard, blind_since=None, blind_warned=False), []
+        return replace(guard, blind_use_s=0.0, blind_used_at=None, blind_warned=False), []
     if not guard.on_duty(now):
-        return replace(guard, blind_since=None), []
-    if guard.blind_since is None:
-        return replace(guard, blind_since=now if facts.in_use else None), []
-    if not facts.in_use or now - guard.blind_since < BLIND_FOR_S:
+        return replace(guard, blind_use_s=0.0, blind_used_at=None), []
+    if not facts.in_use:
+        return replace(guard, blind_used_at=None), []
+    step_s = 0.0 if guard.blind_used_at is None else min(now - guard.blind_used_at, _LONGEST_STEP_S)
+    guard = replace(guard, blind_use_s=guard.blind_use_s + step_s, blind_used_at=now)
+    if guard.blind_use_s < BLIND_FOR_S:
         return guard, []
     if guard.blind_warned and not _may_lock_for_fault(guard, now):
         return guard, []

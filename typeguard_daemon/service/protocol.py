@@ -82,6 +82,8 @@ def only_instance(lock_file: Path) -> Iterator[None]:
     import fcntl  # Windows lacks it, and must get as far as saying that it is not supported.
 
     make_private_folder(lock_file.parent)
+    if os.getuid() == 0 and lock_file.parent.stat().st_uid != 0:  # Its user could not open what root left there.
+        raise TypeGuardError(f"{lock_file.parent} belongs to another user", "Run this as that user")
     with os.fdopen(os.open(lock_file, os.O_WRONLY | os.O_CREAT, 0o600), "wb") as file:
         deadline = monotonic() + _HANDOVER_S
         while True:

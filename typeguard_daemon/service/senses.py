@@ -55,7 +55,7 @@ class Senses:
         self.camera = camera.CameraThread(see)
         self.camera_name: str | None = None
         self.from_video = False
-        self.key_at = NEVER
+        self.key_at = self.hands_at = NEVER
         self._idle = idle
         self._on_input = on_input
         self._presses = Presses()
@@ -135,7 +135,7 @@ class Senses:
         if system.now() - frames[-1].t > camera.LATE_S:
             return
         if hands_in(frames[-1]):
-            self._keys_without_hands = 0
+            self._keys_without_hands, self.hands_at = 0, frames[-1].t
         for frame in frames:
             if self._wanted is not None and frame.t >= self._opened_at:
                 self._on_input(frame)

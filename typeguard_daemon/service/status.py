@@ -36,7 +36,7 @@ def _why(daemon: Daemon, live: list[Channel]) -> tuple[str, str | None]:
         case State.PROTECTING:
             return f"Judging {' and '.join(live)}", None
         case State.IMPAIRED:
-            problem = daemon.blindness() or (UNCONFIRMED if guard.facts.has_locker else NO_LOCKER)
+            problem = daemon.channels.blindness() or (UNCONFIRMED if guard.facts.has_locker else NO_LOCKER)
             return problem.cause, problem.remedy
         case State.LOCKED:
             return guard.lock.cause if guard.lock else "The session is locked or inactive", "Unlock the screen"
@@ -64,12 +64,12 @@ def camera_detail(daemon: Daemon) -> dict[str, Any]:
     return {
         "camera": daemon.senses.camera_name,
         "open": camera.open,
-        "released": daemon.camera_released,
+        "released": daemon.channels.camera_released,
         "fps": round(camera.fps, 1),
         "dropped": camera.dropped,
         "light": round(camera.picture.light, 2),
         "hands_seen": hands_in(latest[1]) if latest else 0,
-        "moved": daemon.camera_moved,
+        "moved": daemon.channels.camera_moved,
         "provider": camera.provider,
         "camera_problem": _problem(daemon.senses.hands_problem),
     }
@@ -81,8 +81,8 @@ def keys_detail(daemon: Daemon) -> dict[str, Any]:
 
 def status(daemon: Daemon) -> dict[str, Any]:
     warden, guard, engine, now = daemon.warden, daemon.warden.guard, daemon.judge.engine, system.now()
-    enrolled = daemon.keeper.profile.channels if daemon.keeper.profile else set()
-    problems = {channel: daemon.channel_problem(channel) for channel in Channel}
+    enrolled = daemon.channels.enrolled
+    problems = {channel: daemon.channels.problem(channel) for channel in Channel}
     live = [channel for channel in Channel if daemon.judging and problems[channel] is None]
     reason, remedy = _why(daemon, live)
     details = {Channel.HANDS: camera_detail(daemon), Channel.KEYS: keys_detail(daemon)}

@@ -16,7 +16,8 @@ class Memory(BaseModel):
     enrolled: bool = False
     """So that a profile which has vanished is not mistaken for none."""
     armed_in: str | None = None
-    """The login in which the daemon is armed. Still set at a start in that login, it means a kill."""
+    """The login in which the daemon is armed. Still set at a start in that login, it means a stop with no proof."""
+    restarted_in: str | None = None
     settings: dict[str, Any] = {}
     policy: dict[str, Any] = {}
     settings_guarded: bool = False

@@ -2,6 +2,8 @@
 
 import os
 import struct
+from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 from cryptography.exceptions import InvalidTag
@@ -43,6 +45,7 @@ class ProfileFile:
         self.rollback = path.with_suffix(".rollback")
         self._vault = vault or Vault()
         self._held: tuple[bytes, bytes] | None = None
+        self._digests: dict[Path, bytes] = {}
 
     def load(self, path: Path | None = None) -> Profile:
         path = path or self.path
@@ -62,8 +65,15 @@ class ProfileFile:
             profile = decode(AESGCM(key).decrypt(nonce, content[_HEADER.size :], content[: _HEADER.size]))
         except InvalidTag:
             raise damaged from None
-        self._held = key_id, key
+        self._held, self._digests[path] = (key_id, key), sha256(content).digest()
         return profile
+
+    def unchanged(self) -> bool:
+        """Whether the file is as this object last read or wrote it."""
+        with suppress(OSError):
+            if self.path.is_file() and self.path.stat().st_size <= MAX_BYTES:
+                return sha256(self.path.read_bytes()).digest() == self._digests.get(self.path)
+        return False
 
     def save(self, profile: Profile, path: Path | None = None) -> None:
         content = encode(profile)
@@ -72,9 +82,11 @@ class ProfileFile:
         key_id, key = self._held = self._held or self._key_for_writing()
         nonce = os.urandom(12)
         header = _HEADER.pack(_MAGIC, FORMAT, key_id, nonce)
-        for draft in files.drafts(path or self.path):
+        path, sealed = path or self.path, header + AESGCM(key).encrypt(nonce, content, header)
+        for draft in files.drafts(path):
             draft.unlink(missing_ok=True)
-        files.write_atomically(path or self.path, header + AESGCM(key).encrypt(nonce, content, header))
+        files.write_atomically(path, sealed)
+        self._digests[path] = sha256(sealed).digest()
 
     def replace(self, profile: Profile) -> None:
         """Saves what the owner has changed. The rollback copy goes, since it holds what they replaced or removed."""

@@ -9,6 +9,7 @@ from typeguard_daemon.errors import TypeGuardError
 
 RETRY_S = 5
 _MISSES_UNTIL_DEAF = 3
+_MISS_EVERY_S = 0.9  # Requests cause looks in quick succession, which would all see the same press.
 _DEAF = TypeGuardError("Keys are being pressed, but the listener hears none", "Restart TypeGuard, or log in again")
 
 
@@ -53,6 +54,7 @@ class Keyboard:
         self._heard = False
         self._held: set[int] = set()
         self._misses = 0
+        self._missed_at = float("-inf")
         self._deaf = False
         self.problem: TypeGuardError | None = None
 
@@ -80,8 +82,8 @@ class Keyboard:
             self._misses, self._deaf = 0, False
         elif not self._listener.key_is_down():
             self._held.clear()
-        elif not self._held:  # A modifier that is being held sends nothing more.
-            self._misses += 1
+        elif not self._held and now - self._missed_at >= _MISS_EVERY_S:  # A held modifier sends nothing more.
+            self._misses, self._missed_at = self._misses + 1, now
         if self._misses >= _MISSES_UNTIL_DEAF:
             self._deaf = True
             self.close()

@@ -9,9 +9,19 @@ from typeguard_daemon.errors import TypeGuardError
 
 
 class _Tap(keyboard.Listener):  # type: ignore[misc]
+    _port = None
+
+    def _create_event_tap(self) -> object:
+        self._port = super()._create_event_tap()
+        return self._port
+
     def _run(self) -> None:
-        # pynput first loads the keyboard layout, which its listener never uses and macOS allows only on the main thread.
-        super(keyboard.Listener, self)._run()
+        try:
+            # pynput first loads the keyboard layout, which it never uses here and macOS keeps to the main thread.
+            super(keyboard.Listener, self)._run()
+        finally:
+            if self._port is not None:  # pynput leaves its tap behind, and this one is closed at every lock.
+                macos.quartz().CFMachPortInvalidate(self._port)
 
 
 class MacListener:

@@ -14,7 +14,7 @@ _REPEATS_WITHIN_S = 1.5
 NO_DISPLAY = TypeGuardError("The X display cannot be opened", "Check DISPLAY and XAUTHORITY")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # asyncio logs the arguments of a callback that fails.
 class Edge:
     """A key going down or coming up at `t`, on the clock of `system.now`."""
 

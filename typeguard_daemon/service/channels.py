@@ -1,0 +1,88 @@
+"""Which channels can judge now, why the others cannot, and which sensors that takes."""
+
+from typeguard_daemon.choices import Channel
+from typeguard_daemon.desktop import system
+from typeguard_daemon.desktop.keys.keyboard import KeysHidden
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.service import picture
+from typeguard_daemon.service.judge import Judge
+from typeguard_daemon.service.keeper import Keeper
+from typeguard_daemon.service.policy import NEVER
+from typeguard_daemon.service.senses import Senses, Wanted
+from typeguard_daemon.service.settings_watch import SettingsWatch
+from typeguard_daemon.storage.settings import NO_CAMERA
+
+HANDS_GONE_S = 5.0
+_NOT_ENROLLED = {
+    Channel.KEYS: TypeGuardError("The profile has no key rhythm", "Add it with `typeguard enroll`"),
+    Channel.HANDS: TypeGuardError("The profile has no hands", "Add them with `typeguard enroll`"),
+}
+_CAMERA_OFF = TypeGuardError("The camera is turned off", "Run `typeguard config reset camera`")
+_CAMERA_RELEASED = TypeGuardError("The camera is released for other programs", "Run `typeguard camera reclaim`")
+_TURNED_AWAY = TypeGuardError("The camera's view has changed, and shows no hands", "Point it at the keyboard")
+
+
+class Channels:
+    def __init__(
+        self, keeper: Keeper, senses: Senses, judge: Judge, configuration: SettingsWatch, camera: str | None
+    ) -> None:
+        self._keeper, self._senses, self._judge, self._configuration = keeper, senses, judge, configuration
+        self.given_camera = camera
+        self.camera_released_until = NEVER
+        self.camera_moved = False
+
+    @property
+    def enrolled(self) -> set[Channel]:
+        return self._keeper.profile.channels if self._keeper.profile else set()
+
+    @property
+    def camera_released(self) -> bool:
+        return system.now() < self.camera_released_until and self.problem(Channel.KEYS) is None
+
+    @property
+    def excused(self) -> bool:
+        """Whether being blind now is no fault."""
+        return self._keeper.waiting or isinstance(self.problem(Channel.KEYS), KeysHidden)
+
+    def problem(self, channel: Channel) -> TypeGuardError | None:
+        if channel not in self.enrolled:
+            return _NOT_ENROLLED[channel]
+        sensing = self._senses.keyboard.problem if channel is Channel.KEYS else self._camera_problem()
+        return sensing or self._judge.failures.get(channel)
+
+    def blindness(self) -> TypeGuardError | None:
+        """Why nothing can be judged."""
+        if self._keeper.profile is None:
+            return self._keeper.problem
+        problems = [self.problem(channel) for channel in sorted(self.enrolled)]
+        found = [problem for problem in problems if problem]
+        if len(found) < len(problems):
+            return None
+        return TypeGuardError(". ".join(p.cause for p in found), ". ".join(p.remedy for p in found))
+
+    def wanted(self) -> Wanted:
+        evdev, chosen, profile = self._configuration.current.settings.evdev, self._camera(), self._keeper.profile
+        if profile is None or Channel.HANDS not in self.enrolled or chosen == NO_CAMERA or self.camera_released:
+            return Wanted(evdev)
+        cameras = (chosen,) if chosen else tuple(s.camera for s in reversed(profile.setups) if s.camera)
+        return Wanted(evdev, cameras, hands_alone=Channel.KEYS not in self.enrolled)
+
+    def compare_view(self) -> None:
+        scene, profile = self._senses.camera.picture.scene, self._keeper.profile
+        known = [setup.scene for setup in profile.setups if setup.scene is not None] if profile else []
+        self.camera_moved = scene is not None and bool(known) and not any(picture.same_view(v, scene) for v in known)
+
+    def _camera(self) -> str:
+        current = self._configuration.current
+        held_by_policy = current.source("camera") == "policy"
+        return current.settings.camera if held_by_policy else self.given_camera or current.settings.camera
+
+    def _camera_problem(self) -> TypeGuardError | None:
+        if self.camera_released:
+            return _CAMERA_RELEASED
+        if self._camera() == NO_CAMERA:
+            return _CAMERA_OFF
+        # With no keys, unseen hands may only be reading. But not if the camera was turned, or its lens papered over.
+        senses = self._senses
+        unseen = senses.camera.open and not senses.keyboard.live and system.now() - senses.hands_at > HANDS_GONE_S
+        return senses.hands_problem or (_TURNED_AWAY if unseen and self.camera_moved else None)

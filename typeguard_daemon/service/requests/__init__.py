@@ -1,0 +1,1 @@
+"""Each request that the socket answers."""

@@ -1,0 +1,40 @@
+"""From a request's name to its handler. docs/socket.md describes every request."""
+
+from collections.abc import Callable
+
+from pydantic import ValidationError
+
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.service import status
+from typeguard_daemon.service.daemon import Daemon
+from typeguard_daemon.service.requests.control import ControlRequests
+from typeguard_daemon.service.requests.enrol import EnrolRequests
+from typeguard_daemon.service.requests.handlers import Handlers
+from typeguard_daemon.service.requests.profile import ProfileRequests
+from typeguard_daemon.service.server import Caller, Reply
+
+_HANDLERS: dict[str, type[Handlers]] = {
+    name: group
+    for group in (ControlRequests, ProfileRequests, EnrolRequests)
+    for name in vars(group)
+    if not name.startswith("_")
+}
+_READ_ONLY = {"status", "events", "cameras", "profile_show", "enrol_preview", "enrol_progress", "drawing_add"}
+_SEE_DOCS = "See docs/socket.md"
+
+
+async def answer(daemon: Daemon, stop: Callable[[], None], caller: Caller, request: str, arguments: Reply) -> Reply:
+    name = request.replace(".", "_")
+    if name not in _HANDLERS:
+        raise TypeGuardError(f"There is no request {request[:40]!r}", _SEE_DOCS)
+    if name not in _READ_ONLY:
+        await daemon.refresh()  # An unlock of a moment ago must already count.
+    try:
+        reply: Reply | None = await getattr(_HANDLERS[name](daemon, caller, stop), name)(**arguments)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join(map(str, first["loc"]))[:40]
+        raise TypeGuardError(f"Bad argument {where!r} to {request}: {first['msg']}", _SEE_DOCS) from None
+    if name not in _READ_ONLY:
+        await daemon.refresh()
+    return status.status(daemon) if reply is None else reply
