@@ -54,7 +54,7 @@ class CameraPage(Page):
         self._listing = Poll(worker, partial(self.connection.call, "cameras"), _RELIST_MS, self._list)
         self._watching = Poll(worker, self._fetch, 0, self._see, lambda _: self._watching.stop())
         side = QWidget()
-        side.setLayout(column(self.hands, self.light, self.rate, Placement(), text(_WHERE), STRETCH, spacing=8))
+        side.setLayout(column(self.hands, self.light, self.rate, STRETCH, Placement(), text(_WHERE), spacing=8))
         side.setFixedWidth(self.fontMetrics().averageCharWidth() * 36)
         chooser = row(caption("Ca&mera", self.choice), self.choice)
         chooser.setStretchFactor(self.choice, 1)
