@@ -110,18 +110,17 @@ def _answers(desktop: Desktop) -> Iterator[Row]:
 
 
 def _lock_calls(desktop: Desktop, saver: Any) -> Iterator[Row]:
-    """From a `lock` request while hands are tracked. It takes a decision's own path, after a look at the desktop."""
+    """Until the locker has the call, while hands are tracked. Every decision to lock takes the path of this one."""
     stamp = desktop.folder / "called at"
     command = desktop.script("locker", f'date +%s.%N > "{stamp}"; exit 1')  # D-Bus then makes the lock.
     for name, called_at in (("D-Bus", lambda: saver.called_at), ("a command", lambda: float(stamp.read_text()))):
         delays_ms = []
         for _ in range(TIMES):
-            asked_at = time.time()
             desktop.ask("lock")
-            delays_ms.append(1000 * (called_at() - asked_at))
+            delays_ms.append(1000 * (called_at() - float(Path(desktop.env["DECIDED_AT"]).read_text())))
             saver.unlock()
             _wait_for_hands(desktop)
-        yield f"To the lock call, by {name}", f"{statistics.median(delays_ms):.1f} ms, worst {max(delays_ms):.1f} ms"
+        yield f"Decision to lock, by {name}", f"{statistics.median(delays_ms):.1f} ms, worst {max(delays_ms):.1f} ms"
         desktop.ask("settings.set", changes={"lock_command": [str(command)]})
 
 
@@ -137,6 +136,8 @@ def _measure(desktop: Desktop, source: Path | None, seconds: float, peer_python:
     write_keys(keys, _keys(1200))
     desktop.typeguard("enroll", "--from", video, keys)
     desktop.typeguard("config", "set", "mode", "watch")  # The same work, and no lock can cut it short.
+    desktop.command = (sys.executable, "-m", "benchmarks.daemon_probe")
+    desktop.env["DECIDED_AT"] = str(desktop.folder / "decided at")
     desktop.start_daemon("--camera", video, state="watching")
     yield from _load(desktop, video, seconds, peer_python)
     yield from _answers(desktop)

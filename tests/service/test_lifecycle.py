@@ -1,4 +1,4 @@
-"""The daemon's own process on a real desktop: every way in which it can end."""
+"""The daemon's own process on a real desktop: its commands, and every way in which it can end."""
 
 import json
 import os
@@ -9,7 +9,9 @@ import pytest
 
 from tests.desktop.stand_ins import Service
 from tests.desktop_session import PATIENCE_S, wait_until
-from tests.service.rig import store_profile
+from tests.service.rig import OWNER, store_profile
+from tests.typists import typing_keys
+from typeguard_daemon.recordings.keys import write_keys
 from typeguard_daemon.service.lifecycle import RESTART_ME
 
 
@@ -96,6 +98,10 @@ def test_a_command_that_weakens_locks_and_works_after_the_unlock(armed):
     findings = {f["check"]: f for f in json.loads(armed.typeguard("doctor", "--json", check=False).stdout)["checks"]}
     assert {check for check in findings if findings[check]["result"] != "ok"} == {"camera", "autostart"}, findings
     assert "service install" in findings["autostart"]["remedy"]
+    write_keys(armed.folder / "sofa.keys.csv", typing_keys(OWNER, 1000, take=1))
+    armed.prove()
+    armed.typeguard("enroll", "--from", armed.folder / "sofa.keys.csv", "--add", "--name", "sofa")
+    assert (armed.ask("status")["state"], len(armed.ask("profile.show")["setups"])) == ("protecting", 2)
     armed.prove()
     armed.typeguard("service", "uninstall", "--purge")
     assert (armed.daemon.wait(), list(armed.home.iterdir())) == (0, [])

@@ -142,6 +142,17 @@ def test_an_unconfirmed_lock_warns_turns_proof_off_and_is_tried_again():
     assert desk.state is State.PROTECTING
 
 
+@pytest.mark.parametrize(("has_worked", "later"), [(True, [Lock]), (False, [Grant])])
+def test_a_locker_that_has_worked_and_then_fails_waives_proof_for_only_a_minute(has_worked, later):
+    desk = Desk()
+    if has_worked:
+        desk.send(LockAsked())
+        desk.unlock()
+    desk.send(PAUSE, after_s=100)
+    desk.send(LockEnded(confirmed=False))
+    assert (desk.send(PAUSE, after_s=59), desk.send(PAUSE, after_s=1)) == ([Grant], later)
+
+
 def test_a_crashed_locker_proves_nothing_and_locks_again_once():
     desk = Desk()
     desk.send(PAUSE)

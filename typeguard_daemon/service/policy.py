@@ -143,6 +143,7 @@ class Guard:
     """The lock that a drawing check is holding back."""
     checked_at: tuple[float, ...] = ()
     lock_failed: bool = False
+    lock_has_worked: bool = False
     was_locked: bool = False
     proof_until: float = NEVER
     quiet_until: float = NEVER
@@ -162,16 +163,17 @@ class Guard:
     def can_lock(self) -> bool:
         return self.facts.has_locker and not self.lock_failed
 
-    @property
-    def provable(self) -> bool:
-        return self.can_lock and self.facts.password_proves
+    def may_lock_for_proof(self, now: float) -> bool:
+        """A locker that has worked before may have failed by chance, which waives proof for only a minute."""
+        return self.can_lock or (self.facts.has_locker and self.lock_has_worked and now >= self.quiet_until)
 
     @property
     def screen_open(self) -> bool:
         return self.lock is None and self.facts.screen is ScreenState.OPEN
 
     def needs_proof(self, now: float) -> bool:
-        return self.armed and self.provable and not (self.screen_open and now < self.proof_until)
+        provable = self.may_lock_for_proof(now) and self.facts.password_proves
+        return self.armed and provable and not (self.screen_open and now < self.proof_until)
 
     def state(self, now: float) -> State:
         if not self.screen_open:
@@ -209,8 +211,8 @@ def step(guard: Guard, event: Event, now: float) -> Step:
         case LockAsked():
             return _lock(guard, Lock("asked", "You asked for it"))
         case LockEnded(confirmed=True):
-            facts = replace(guard.facts, screen=ScreenState.LOCKED)
-            return replace(guard, facts=facts, locking=False, lock_failed=False, was_locked=True), []
+            locked = replace(guard, facts=replace(guard.facts, screen=ScreenState.LOCKED), was_locked=True)
+            return replace(locked, locking=False, lock_failed=False, lock_has_worked=True), []
         case LockEnded():
             # The screen may have locked unseen, so the owner gets the same minute as after an unlock.
             failed = replace(guard, lock=None, locking=False, lock_failed=True, quiet_until=now + PROOF_S)

@@ -50,7 +50,7 @@ def _why(daemon: Daemon, live: list[Channel]) -> tuple[str, str | None]:
 def _why_no_proof(daemon: Daemon) -> str | None:
     if daemon.as_root:
         return "TypeGuard runs as root, who needs no proof"
-    if not daemon.warden.guard.can_lock:
+    if not daemon.warden.guard.may_lock_for_proof(system.now()):
         return "No lock can be confirmed, so no unlock can prove the owner"
     return None if daemon.settings.unlock_needs_password else "Unlocking needs no password, so it proves nothing"
 
