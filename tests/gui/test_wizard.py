@@ -259,6 +259,25 @@ def test_on_wayland_it_asks_for_the_input_group_and_resumes_after_the_login(desk
     assert not entry.exists()
 
 
+def test_where_keys_cannot_be_heard_the_camera_enrols_alone(desk, video, monkeypatch):
+    monkeypatch.setattr(tryout, "OWNER_KEYS", 1)
+    desk.start_daemon(state="off", env={"XDG_SESSION_TYPE": "wayland"})
+    wizard = open_wizard(desk, camera=str(video))
+    consent(wizard)
+    page = to_sentences(wizard)
+    until(lambda: wizard.session.progress["prompted"] >= 1, "enough of the hands")
+    QTest.keyClicks(page.field, f"{page.prompt.text()}\r")
+    page = reach(wizard, "Free typing")
+    until(lambda: page.complete, "more of the hands")
+    page = proceed(wizard, "Try it")
+    until(lambda: page.plot.confidence is not None, "a judgement")
+    QTest.keyClicks(page.field, "new words")
+    proceed(wizard, "Test lock")
+    skip_to(wizard, "Finish")
+    proceed(wizard, "Done")
+    assert [setup["channels"] for setup in desk.ask("profile.show")["setups"]] == [["hands"]]
+
+
 def test_cancelling_leaves_the_profile_whole_and_adding_keeps_its_set_up(desk):
     desk.enrol()
     desk.start_daemon()
