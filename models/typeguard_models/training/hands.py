@@ -1,17 +1,22 @@
 """Trains the hand channel. `python -m typeguard_models.training.hands DATA OUT` rebuilds the shipped weights."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 import typer
 
 from typeguard_daemon.choices import Scorers
+from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.inference import Network
 from typeguard_daemon.recognition.hands.recogniser import weight_files
+from typeguard_daemon.recordings.hands import Hands
 from typeguard_models.evaluation.hands_data import filmed_scenes, scenes, typing_scenes
-from typeguard_models.evaluation.hands_sources import CLIP_SETS, public_sources
+from typeguard_models.evaluation.hands_sources import CLIP_SETS, clip_source, public_sources, simulated_source
+from typeguard_models.evaluation.protocol import hand_pieces
 from typeguard_models.networks.stylenet import Design, Encoder
-from typeguard_models.training.hands_calibration import fit_covariances, fit_fusion
+from typeguard_models.training.export import load_state, save_state
+from typeguard_models.training.hands_calibration import Source, fit_covariances, fit_fusion
 from typeguard_models.training.hands_encoder import export_encoder, train_encoder
 
 _STEPS = {Scorers.WORKPLACE: 2400, Scorers.STANDARD: 500}  # In this order: the second carries on from the first.
@@ -25,12 +30,47 @@ def rebuild(data: Path, out: Path) -> None:
         clips = (scenes(data / name, "train") for name in CLIP_SETS[scorers])
         sources = [filmed_scenes(out, "train"), typing_scenes(data), *clips]
         train_encoder(encoder, sources, steps, out / f"hands-{scorers}.pt")
-        graph, calibration = weight_files(out, scorers)
-        export_encoder(encoder, graph)
-        train, validation = (
-            public_sources(data, out, split, scorers, Network(graph)) for split in ("train", "validation")
-        )
-        fit_fusion(fit_covariances(list(train.values())), list(validation.values())).save(calibration)
+        stylenet = _export(encoder, out, scorers)
+        train, validation = (public_sources(data, out, split, scorers, stylenet) for split in ("train", "validation"))
+        _calibrate(list(train.values()), list(validation.values()), out, scorers)
+
+
+def train_hands(people: Sequence[Sequence[Hands]], out: Path, scorers: Scorers, steps: int, start: Path | None) -> None:
+    """Trains on people who share a set-up, from the weights in the folder `start`, beside simulated typists.
+
+    A quarter of the people, and at least two, are kept back to calibrate the scores.
+    """
+    pieces = [[piece for hands in person for piece in hand_pieces(hands)] for person in people]
+    if len(pieces) < 4 or min(map(len, pieces)) < 2:
+        raise TypeGuardError("There are too few hands to train on", "Give at least four people two recordings each")
+    held = max(2, len(people) // 4)
+    torch.manual_seed(0)
+    encoder = Encoder(Design())
+    if start:
+        load_state(encoder, _state_file(start, scorers))
+    train_encoder(encoder, [[pieces[held:]]], steps, out / f"hands-{scorers}.pt", fine_tuning=start is not None)
+    stylenet = _export(encoder, out, scorers)
+    _calibrate(
+        [simulated_source("train", stylenet, desks=6), clip_source([pieces[held:]], stylenet)],
+        [simulated_source("validation", stylenet, desks=6), clip_source([pieces[:held]], stylenet)],
+        out,
+        scorers,
+    )
+
+
+def _state_file(folder: Path, scorers: Scorers) -> Path:
+    return folder / f"hands-{scorers}-state.npz"
+
+
+def _export(encoder: Encoder, out: Path, scorers: Scorers) -> Network:
+    graph, _ = weight_files(out, scorers)
+    save_state(encoder, _state_file(out, scorers))
+    export_encoder(encoder, graph)
+    return Network(graph)
+
+
+def _calibrate(train: Sequence[Source], validation: Sequence[Source], out: Path, scorers: Scorers) -> None:
+    fit_fusion(fit_covariances(train), validation).save(weight_files(out, scorers)[1])
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ from typeguard_daemon.arrays import Array
 from typeguard_daemon.inference import Network
 from typeguard_daemon.recognition.hands.description import BLOCKS, FEATURES, WEIGHT, average, difference
 from typeguard_daemon.recognition.hands.recogniser import describe_recording
-from typeguard_daemon.recognition.hands.verifier import Calibration, Gallery, summarise
+from typeguard_daemon.recognition.hands.verifier import CLUES, Calibration, Gallery, roaming, summarise
 from typeguard_daemon.recordings.hands import Hands
 
 _RIDGE = 0.05
@@ -40,22 +40,17 @@ Source: TypeAlias = Sequence[Sequence[Person]]
 
 
 def fit_covariances(sources: Sequence[Source]) -> Calibration:
-    """With no fusion yet. Spreads are scaled to the steadiest source's, so that each adds its shape and not its size."""
-    withins, betweens = zip(*map(_covariances, sources), strict=True)
-    within, between = np.zeros((2, FEATURES, FEATURES))
-    for block in BLOCKS.values():
-        for pooled, parts in ((within, withins), (between, betweens)):
-            own = [part[block, block] for part in parts]
-            sizes = [np.mean(np.diag(part) / (np.diag(sum(own)) + 1e-9)) for part in own]
-            mean = np.mean([part * min(sizes) / size for part, size in zip(own, sizes, strict=True)], 0)
-            pooled[block, block] = mean + np.diag(_RIDGE * np.diag(mean) + 1e-3 * np.diag(mean).mean())
-    return Calibration(within, between, np.zeros(2 * (len(BLOCKS) + 1)))
+    """With no fusion yet. A regime that no source shows borrows from the other."""
+    regimes = []
+    for roams in (False, True):
+        own = [source for source in sources if _roams(source) == roams] or sources
+        regimes.append([_pool(parts) for parts in zip(*map(_covariances, own), strict=True)])
+    within, between = np.swapaxes(regimes, 0, 1)
+    return Calibration(within, between, np.zeros((2, len(CLUES))))
 
 
-def fit_fusion(
-    calibration: Calibration, sources: Sequence[Source], blocks: Sequence[str] = tuple(BLOCKS)
-) -> Calibration:
-    """Logistic regression in which no evidence can count backwards. `blocks` are those allowed to count at all."""
+def fit_fusion(calibration: Calibration, sources: Sequence[Source], used: Sequence[str] = CLUES) -> Calibration:
+    """Logistic regression in which no evidence can count backwards. Only the `used` clues count at all."""
     parts = [
         (sign, clues) for source in sources for sign, clues in zip((1, -1), trials(calibration, source), strict=True)
     ]
@@ -68,8 +63,13 @@ def fit_fusion(
             slope -= sign * expit(-margin) @ clues / len(clues)
         return value, slope
 
-    bounds = [*((0, None if name in blocks else 0) for name in BLOCKS), (None, None)] * 2
-    return replace(calibration, fusion=minimize(loss, 0 * calibration.fusion, jac=True, bounds=bounds).x)
+    steady = set(used) - {"rests"}  # A typing hand never leaves its place.
+    bounds = [
+        (None, None) if name == "constant" else (0, None if name in own else 0)
+        for own in (steady, used)
+        for name in CLUES
+    ]
+    return replace(calibration, fusion=minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds).x.reshape(2, -1))
 
 
 def trials(calibration: Calibration, source: Source) -> tuple[Array, Array]:
@@ -81,6 +81,22 @@ def trials(calibration: Calibration, source: Source) -> tuple[Array, Array]:
             genuine.append(gallery.clues(owner.probes))
             impostor += [gallery.clues(other.probes) for other in people if other is not owner]
     return np.concatenate(genuine), np.concatenate(impostor)
+
+
+def _roams(source: Source) -> bool:
+    means = np.stack([average(person.enrolment) for people in source for person in people])
+    return bool(np.average(roaming(means), weights=means[..., WEIGHT]) > 0.5)
+
+
+def _pool(parts: Sequence[Array]) -> Array:
+    """Each block is scaled to the steadiest source's, so that a source adds its shape and not its size."""
+    pooled = np.zeros((FEATURES, FEATURES))
+    for block in BLOCKS.values():
+        own = [part[block, block] for part in parts]
+        sizes = [np.mean(np.diag(part) / (np.diag(sum(own)) + 1e-9)) + 1e-9 for part in own]
+        mean = np.mean([part * min(sizes) / size for part, size in zip(own, sizes, strict=True)], 0)
+        pooled[block, block] = mean + np.diag(_RIDGE * np.diag(mean) + 1e-3 * np.diag(mean).mean() + 1e-9)
+    return pooled
 
 
 def _covariances(source: Source) -> tuple[Array, Array]:

@@ -29,7 +29,9 @@ def prototype_loss(embeddings: Tensor, sharpness: float) -> Tensor:
     return -logits.log_softmax(-1).masked_select(is_own).mean()
 
 
-def train_encoder(encoder: Encoder, sources: Sequence[Sequence[Scene]], steps: int, checkpoint: Path) -> None:
+def train_encoder(
+    encoder: Encoder, sources: Sequence[Sequence[Scene]], steps: int, checkpoint: Path, fine_tuning: bool = False
+) -> None:
     """Each step learns from one simulated group, and one group of a scene from each source.
 
     The last output corrects the hand's apparent size, which shrinks as the hand turns away or curls.
@@ -47,7 +49,9 @@ def train_encoder(encoder: Encoder, sources: Sequence[Sequence[Scene]], steps: i
         true_size = log_size + SIZE_CORRECTION_GAIN * outputs[..., -1:]
         return prototype_loss(outputs[..., :-1], 8) + prototype_loss(true_size / _SIZE_TOLERANCE, 1.5) / 2
 
-    optimise(encoder, loss, steps, checkpoint, learning_rate=3e-3, bfloat16=True, label="hands")
+    optimise(
+        encoder, loss, steps, checkpoint, learning_rate=5e-4 if fine_tuning else 3e-3, bfloat16=True, label="hands"
+    )
 
 
 def export_encoder(encoder: Encoder, path: Path) -> None:

@@ -24,7 +24,7 @@ _BENEFIT_OF_DOUBT = 1.0
 class HandChannel:
     def __init__(self, recogniser: HandRecogniser, templates: Sequence[Template]) -> None:
         self._stylenet = recogniser.stylenet
-        self._galleries = [Gallery(template, recogniser.calibration) for template in templates]
+        self._galleries = [Gallery(template, recogniser.calibration, typing=True) for template in templates]
         self._frames: deque[HandFrame] = deque()
         self._due_t = 0.0
 

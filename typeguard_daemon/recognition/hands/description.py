@@ -7,13 +7,16 @@ from typeguard_daemon.inference import Network
 from typeguard_daemon.recognition.hands import geometry
 from typeguard_daemon.recognition.hands.windows import Windows
 
-BONES, POSTURE, PLACE, MOTION, STYLE = slice(0, 20), slice(20, 60), slice(60, 66), slice(66, 80), slice(80, 128)
-FEATURES = STYLE.stop
-SIZE, WEIGHT = FEATURES, FEATURES + 1
-"""After the features come the hand's size, and the share of the window in which it was seen."""
-COLUMNS = FEATURES + 2
+BONES, POSTURE, PLACE, MOTION = slice(0, 20), slice(20, 60), slice(60, 63), slice(63, 77)
+PALM_TRAVEL = slice(MOTION.stop - 2, MOTION.stop)
+STYLE, TRUE_SIZE = slice(77, 125), slice(125, 126)
+FEATURES = TRUE_SIZE.stop
+SIZE, WEIGHT, ENDS = FEATURES, FEATURES + 1, slice(FEATURES + 2, FEATURES + 8)
+"""After the features: the hand's size, the share of the window in which it was seen, and where it starts and ends."""
+COLUMNS = ENDS.stop
 
-BLOCKS = {"shape": slice(BONES.start, POSTURE.stop), "place": PLACE, "motion": MOTION, "style": STYLE}
+STYLENET_BLOCKS = {"style": STYLE, "size": TRUE_SIZE}
+BLOCKS = {"shape": slice(BONES.start, POSTURE.stop), "place": PLACE, "motion": MOTION, **STYLENET_BLOCKS}
 """Features in a block vary together. Blocks are judged apart."""
 
 SIZE_CORRECTION_GAIN = 0.1
@@ -31,14 +34,17 @@ def describe(joints: Array, stylenet: Network) -> Array:
     for first in range(0, len(visible), _BATCH):
         batch = visible[first : first + _BATCH]
         windows = Windows.of(hands[batch])
+        size, (embedding,) = windows.size.ravel(), stylenet(windows.network_input())
         rows[batch] = np.c_[
             geometry.bone_lengths(windows),
             geometry.posture(windows),
             geometry.place(windows),
             geometry.motion(windows),
-            stylenet(windows.network_input())[0],
-            windows.size.ravel(),
+            embedding[:, :-1],
+            np.log(size) + SIZE_CORRECTION_GAIN * embedding[:, -1],
+            size,
             windows.seen.mean((1, 2, 3)),
+            geometry.ends(windows),
         ]
     return rows.reshape(*joints.shape[:-3], COLUMNS)
 
@@ -61,4 +67,5 @@ def difference(rows: Array, reference: Array) -> Array:
     change[..., BONES] -= np.log(unit)
     change[..., POSTURE] = (rows[..., POSTURE] / unit - reference[..., POSTURE]) / reference[..., [SIZE]]
     change[..., PLACE] = np.where(converted, np.nan, change[..., PLACE] / reference[..., [SIZE]])
+    change[..., TRUE_SIZE] = np.where(converted, np.nan, change[..., TRUE_SIZE])
     return np.asarray(change)

@@ -27,11 +27,15 @@ def posture(windows: Windows) -> Array:
 
 
 def place(windows: Windows) -> Array:
-    """(N, 6) the palm's centre on average, and where it starts and ends, in the recording's unit."""
+    """(N, 3) the palm's centre on average, in the recording's unit."""
+    return _mean_or_nan(windows.centre, windows.visible)
+
+
+def ends(windows: Windows) -> Array:
+    """(N, 6) the palm's centre when first and when last seen, in the recording's unit."""
     visible = windows.visible
     count = visible.cumsum(1)
-    at_ends = visible & ((count == 1) | (count == count[:, -1:]))
-    return np.hstack([_mean_or_nan(windows.centre, visible), _mean_or_nan(windows.centre, at_ends)])
+    return np.hstack([_mean_or_nan(windows.centre, visible & (count == at)) for at in (1, count[:, -1:])])
 
 
 def motion(windows: Windows) -> Array:

@@ -9,7 +9,8 @@ from typeguard_daemon.arrays import Array
 from typeguard_daemon.choices import Scorers
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.inference import Network, best_provider
-from typeguard_daemon.recognition.hands.description import COLUMNS, WEIGHT, average, describe
+from typeguard_daemon.recognition.hands import rests
+from typeguard_daemon.recognition.hands.description import COLUMNS, ENDS, WEIGHT, average, describe
 from typeguard_daemon.recognition.hands.typing import LEAST_SCORE, is_typing
 from typeguard_daemon.recognition.hands.verifier import Calibration, Gallery, blend, summarise
 from typeguard_daemon.recognition.hands.windows import SPAN_S, resample, window_starts
@@ -39,7 +40,9 @@ def windows_of(hands: Hands, hop_s: float, least_score: float = 0) -> Iterator[A
 
 def describe_recording(hands: Hands, stylenet: Network, hop_s: float = SPAN_S / 2) -> Array:
     """(windows, 2, COLUMNS)"""
-    return np.concatenate([describe(joints, stylenet) for joints in windows_of(hands, hop_s)])
+    rows = np.concatenate([describe(joints, stylenet) for joints in windows_of(hands, hop_s)])
+    rows[..., ENDS] = rests.of_recording(rows[..., ENDS])
+    return rows
 
 
 class HandRecogniser:

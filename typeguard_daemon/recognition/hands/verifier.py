@@ -12,25 +12,40 @@ from typing import Self
 import numpy as np
 
 from typeguard_daemon.arrays import Array
-from typeguard_daemon.recognition.hands.description import BLOCKS, PLACE, WEIGHT, average, difference
+from typeguard_daemon.recognition.hands import rests
+from typeguard_daemon.recognition.hands.description import (
+    BLOCKS,
+    ENDS,
+    PALM_TRAVEL,
+    PLACE,
+    SIZE,
+    WEIGHT,
+    average,
+    difference,
+)
 from typeguard_daemon.recognition.interface import Template
+
+CLUES = (*BLOCKS, "rests", "constant")
 
 _PRIOR_WINDOWS = 40.0  # How much of the owner's own data it takes to match the shipped shape of the spread.
 _LEAST_PRIOR_SHARE = 0.15
 _DRIFT = 0.05  # Room for another day, as a share of the difference between people.
 _TAIL_DEGREES = 4.0
 _SQUASH = 4.0
-_HALF_LOOSE = 3.0
+_HALF_ROAMING_TRAVEL = -2.9  # The logarithm of the palm's mean distance from its place, in hand lengths.
+_ROAMING_PRIOR_SHARE = 0.85  # A few gestures say little of how the next will vary.
 
 
 @dataclass(frozen=True)
 class Calibration:
+    """The first axis of each array is the regime: hands that stay put, as in typing, and hands that roam."""
+
     within: Array
-    """(FEATURES, FEATURES) how one typist's windows vary."""
+    """(2, FEATURES, FEATURES) how one typist's windows vary."""
     between: Array
-    """(FEATURES, FEATURES) how two people in one set-up differ."""
+    """(2, FEATURES, FEATURES) how two people in one set-up differ."""
     fusion: Array
-    """Weights for `Gallery.clues`, which give log odds."""
+    """(2, clues) weights for `Gallery.clues`, which give log odds."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -42,12 +57,13 @@ class Calibration:
 
 
 def summarise(rows: Array) -> Template:
-    """(N, 2, COLUMNS) to each hand's mean, spread and number of windows."""
+    """(N, 2, COLUMNS) to each hand's mean, spread, number of windows and resting places."""
     mean, weights = average(rows), rows[..., WEIGHT]
     deviations = np.nan_to_num(difference(rows, mean)) * np.sqrt(weights)[..., None]
     windows = weights.sum(0)
     spread = deviations.transpose(1, 2, 0) @ deviations.transpose(1, 0, 2) / np.maximum(windows, 1e-6)[:, None, None]
-    return {"mean": mean.astype(np.float32), "spread": spread.astype(np.float32), "windows": windows.astype(np.float32)}
+    template = {"mean": mean, "spread": spread, "windows": windows, "rests": rests.thinned(rows[..., ENDS])}
+    return {name: part.astype(np.float32) for name, part in template.items()}
 
 
 def blend(old: Template, new: Template, most_share: float) -> Template:
@@ -59,16 +75,22 @@ def blend(old: Template, new: Template, most_share: float) -> Template:
     mean, step = average(means), np.nan_to_num(difference(new["mean"], old["mean"]))
     share = np.where(old["windows"] > 0, share, 1)[:, None, None]
     spread = (1 - share) * (old["spread"] + share * step[:, :, None] * step[:, None]) + share * new["spread"]
-    return {"mean": mean, "spread": spread.astype(np.float32), "windows": old["windows"] + new["windows"]}
+    return {**old, "mean": mean, "spread": spread.astype(np.float32), "windows": old["windows"] + new["windows"]}
+
+
+def roaming(mean: Array) -> Array:
+    """(..., COLUMNS) to (...) from 0, for a hand that stays put, to 1 for one that gestures."""
+    travel = np.nan_to_num(mean[..., PALM_TRAVEL].mean(-1), nan=_HALF_ROAMING_TRAVEL)
+    return np.asarray((1 + np.tanh(4 * (travel - _HALF_ROAMING_TRAVEL))) / 2)
 
 
 class _Block:
     """One hand's test on one block of features, along axes where both explanations are uncorrelated."""
 
-    def __init__(self, own: Array, windows: float, within: Array, between: Array) -> None:
-        self.looseness = (windows * np.mean(np.diag(own) / np.diag(within)) + 1) / (windows + 1)
-        prior_share = max(_PRIOR_WINDOWS / (windows + _PRIOR_WINDOWS), _LEAST_PRIOR_SHARE)
-        spread = (1 - prior_share) * own + prior_share * self.looseness * within + _DRIFT * between
+    def __init__(self, own: Array, windows: float, within: Array, between: Array, roams: float) -> None:
+        looseness = ((windows * np.mean(np.diag(own) / np.diag(within)) + 1) / (windows + 1)) ** (1 - roams)
+        prior_share = max(_PRIOR_WINDOWS / (windows + _PRIOR_WINDOWS), _LEAST_PRIOR_SHARE, _ROAMING_PRIOR_SHARE * roams)
+        spread = (1 - prior_share) * own + prior_share * looseness * within + _DRIFT * between
         whiten = np.linalg.inv(np.linalg.cholesky(spread))
         ratios, axes = np.linalg.eigh(whiten @ between @ whiten.T)
         self._axes, self._widening = whiten.T @ axes, 1 + ratios
@@ -85,21 +107,26 @@ class _Block:
 
 
 class Gallery:
-    """A template made ready for scoring."""
+    """A template made ready for scoring. `typing` says that it is known to hold typing, however the hands moved."""
 
-    def __init__(self, template: Template, calibration: Calibration) -> None:
-        self._fusion = calibration.fusion
+    def __init__(self, template: Template, calibration: Calibration, typing: bool = False) -> None:
+        self._fusion = calibration.fusion.ravel()
         known = template["windows"] > 0
         source = np.where(known, [0, 1], [1, 0])  # A hand never enrolled is taken to mirror the other.
         self._mean = template["mean"][source]
         self._mean[~known, PLACE] = np.nan
+        self._rests = template["rests"]
+        roams = 0.0 if typing else float(np.average(roaming(self._mean), weights=template["windows"][source] + 1e-6))
+        self._regimes = np.array([1 - roams, roams])
+        within, between = (np.tensordot(self._regimes, part, 1) for part in (calibration.within, calibration.between))
         self._blocks = [
             [
                 _Block(
                     template["spread"][side, block, block].astype(float),
                     float(template["windows"][side]),
-                    calibration.within[block, block],
-                    calibration.between[block, block],
+                    within[block, block],
+                    between[block, block],
+                    roams,
                 )
                 for block in BLOCKS.values()
             ]
@@ -107,19 +134,17 @@ class Gallery:
         ]
 
     def clues(self, rows: Array) -> Array:
-        """(N, 2, COLUMNS) to (N, 2 x (blocks + 1)): each block's evidence and a constant, for a steady owner and for
-        a loose one. What a block is worth depends on how much the owner's hands roam.
-        """
+        """(N, 2, COLUMNS) to (N, 2 x clues): each of CLUES in each regime."""
         changes, weights = difference(rows, self._mean), rows[..., WEIGHT]
-        total = np.zeros((len(rows), 2, len(BLOCKS) + 1))
+        total = np.zeros((len(rows), len(CLUES)))
         for side, tests in enumerate(self._blocks):
             ratios = [
                 test.log_ratio(changes[:, side, block]) for test, block in zip(tests, BLOCKS.values(), strict=True)
             ]
-            evidence = np.c_[np.arcsinh(np.transpose(ratios) / _SQUASH), np.ones(len(rows))] * weights[:, [side]]
-            loose = 1 / (1 + (_HALF_LOOSE / tests[0].looseness) ** 2)
-            total += np.stack([(1 - loose) * evidence, loose * evidence], 1)
-        return np.asarray(total.reshape(len(rows), -1) / np.sqrt(weights.sum(1, keepdims=True) + 0.05))
+            near = rests.nearness(rows[:, side, ENDS], self._rests[:, side], self._mean[side, SIZE])
+            near *= np.isfinite(changes[:, side, PLACE.start])
+            total += np.c_[np.arcsinh(np.transpose(ratios) / _SQUASH), near, np.ones(len(rows))] * weights[:, [side]]
+        return np.kron(self._regimes, total / np.sqrt(weights.sum(1, keepdims=True) + 0.05))
 
     def log_odds(self, rows: Array) -> Array:
         return np.asarray(self.clues(rows) @ self._fusion)
