@@ -51,7 +51,6 @@ def test_half_the_sample_rate_costs_a_doodle_little(dataset):
     assert np.mean(losses) < 0.8
 
 
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # Signatures alone leave the measures of placement empty.
 def test_a_fresh_calibration_serves_writers_that_it_has_not_seen(dataset, tmp_path):
     writers = read_writers(dataset("strokes-svc2").parent, Split.VALIDATION)[:6]
     trials = list(signature_trials(writers, stroke_readings, np.random.default_rng(0)))[::3]

@@ -81,11 +81,17 @@ def test_stray_touches_do_not_spoil_an_enrolment():
 
 
 def test_a_dot_that_every_example_has_is_part_of_the_drawing():
-    def dotted(attempt):
-        return Strokes.from_traces([*traces(0, attempt), [[3.2, 300, sketch(0, 0).xy[:, 1].min() - 60]]])
+    def dotted(design, attempt):
+        dot = [3.2, 300, sketch(design, 0).xy[:, 1].min() - 60]
+        return Strokes.from_traces([*traces(design, attempt), [dot]])
 
-    template = STROKES.enrol([dotted(attempt) for attempt in range(5)])
-    assert score(dotted(9), template) > max(0, score(sketch(0, 9), template) + 1)
+    costs_of_omission = []
+    for design in range(5):
+        template = STROKES.enrol([dotted(design, attempt) for attempt in range(5)])
+        assert template["strokes"].tolist() == [4] * 5
+        assert (with_dot := score(dotted(design, 9), template)) > 0
+        costs_of_omission.append(with_dot - score(sketch(design, 9), template))
+    assert np.median(costs_of_omission) > 0.5
 
 
 def test_the_right_strokes_in_the_wrong_order_are_refused():

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.progress import progress
-from typeguard_daemon.recognition.drawing.calibration import Calibration
+from typeguard_daemon.recognition.drawing.calibration import Calibration, terms
 from typeguard_daemon.recognition.drawing.matcher import Matcher, best_reading
 from typeguard_daemon.recognition.drawing.motion_trace import MOTION_CHANNELS, motion_readings
 from typeguard_daemon.recognition.drawing.stroke_trace import STROKE_CHANNELS, stroke_readings
@@ -21,7 +21,8 @@ from typeguard_models.drawing.people import SPEEDS, Split, read_doodles, read_wr
 from typeguard_models.drawing.trials import Claim, Trial, doodle_trials, signature_trials
 
 _SHARE_OF_LOSS = {Claim.OWNER: 1.0, Claim.IMITATOR: 1.0, Claim.OTHER_DRAWING: 0.1}
-_PENALTY = 2e-3
+_RULES_AT_INTRICACY = {"doodles": 0.55, "signatures": 0.85}
+_PENALTY = 4e-3
 _CLIPPED_PERCENT = 0.5
 _REACH_MARGIN = 1.4
 
@@ -60,28 +61,30 @@ class Practice:
         return replace(self, rows={column: values[kept] for column, values in self.rows.items()})
 
     def calibration(self) -> Calibration:
-        differences, intricacy = self.rows["differences"], self.rows["intricacy"]
-        is_owner = self.rows["claim"] == Claim.OWNER
-        low, high = np.nanpercentile(differences, [_CLIPPED_PERCENT, 100 - _CLIPPED_PERCENT], axis=0).astype(np.float32)
-        clipped = differences.clip(low, high)
-        mean, scale = np.nanmean(clipped, axis=0), np.nanstd(clipped, axis=0) + 1e-3
-        unfitted = Calibration(self.usual_spread, low, high, mean, scale, weights=np.zeros(0), reach=np.zeros(()))
-        terms = unfitted.terms(differences, intricacy)
-        model = LogisticRegression(C=1 / _PENALTY / len(terms), fit_intercept=False, max_iter=500)
-        model.fit(terms, is_owner, sample_weight=self._balance())
-        accepted = is_owner & model.predict(terms)
+        """A model for each set, since what gives away an imitator of a plain shape says little about a forger."""
+        differences, intricacy, claim = self.rows["differences"], self.rows["intricacy"], self.rows["claim"]
+        sets = {name: own for name in _RULES_AT_INTRICACY if (own := self.rows["set"] == name).any()}
+        models = [_fit(differences[own], claim[own]) for own in sets.values()]
+        low, high, mean, scale, weights = map(np.array, zip(*models, strict=True))
+        rules_at = np.array([_RULES_AT_INTRICACY[name] for name in sets])
+        unbounded = Calibration(self.usual_spread, low, high, mean, scale, weights, rules_at, reach=np.array(np.inf))
+        owners = np.flatnonzero(claim == Claim.OWNER)
+        accepted = [row for row in owners if unbounded.log_odds(differences[row], intricacy[row]) > 0]
         # The last percent are tries in another stroke order, and covering them would let every drawing within reach.
-        reach = _REACH_MARGIN * np.percentile(self.rows["distance"][accepted], 99)
-        return replace(unfitted, weights=model.coef_[0], reach=reach)
+        return replace(unbounded, reach=_REACH_MARGIN * np.percentile(self.rows["distance"][accepted], 99))
 
-    def _balance(self) -> Array:
-        """Sets count equally, as do owners and imitators, which puts zero near the equal error rate."""
-        weight = np.zeros(len(self.rows["claim"]))
-        for name in np.unique(self.rows["set"]):
-            for claim, share in _SHARE_OF_LOSS.items():
-                group = (self.rows["set"] == name) & (self.rows["claim"] == claim)
-                weight[group] = share / group.sum()
-        return np.asarray(weight / weight.mean())
+
+def _fit(differences: Array, claim: Array) -> tuple[Array, ...]:
+    """One model's low, high, mean, scale and weights."""
+    differences = np.where(np.isnan(differences).all(0), 0, differences)  # What a set never shows gets no weight.
+    low, high = np.nanpercentile(differences, [_CLIPPED_PERCENT, 100 - _CLIPPED_PERCENT], axis=0).astype(np.float32)
+    clipped = differences.clip(low, high)
+    mean, scale = np.nanmean(clipped, axis=0), np.nanstd(clipped, axis=0) + 1e-3
+    # Owners and imitators count equally, which puts zero near the equal error rate.
+    weight = (np.array([_SHARE_OF_LOSS[kind] for kind in Claim]) / np.bincount(claim))[claim]
+    model = LogisticRegression(C=1 / _PENALTY / weight.sum(), fit_intercept=False, max_iter=500)
+    model.fit(terms(differences, low, high, mean, scale), claim == Claim.OWNER, sample_weight=weight)
+    return low, high, mean, scale, model.coef_[0]
 
 
 def stroke_practice(data: Path) -> Practice:

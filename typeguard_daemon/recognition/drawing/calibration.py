@@ -11,7 +11,7 @@ from typeguard_daemon.arrays import Array
 
 @dataclass(frozen=True)
 class Calibration:
-    """A logistic model. `low`, `high`, `mean` and `scale` hold one entry for each of `Matcher.differences`."""
+    """Logistic models. `low` to `weights` hold a row for each model, and a column for each of `Matcher.differences`."""
 
     usual_spread: Array
     low: Array
@@ -19,6 +19,8 @@ class Calibration:
     mean: Array
     scale: Array
     weights: Array
+    intricacy: Array
+    """Ascending: where each model rules alone. A drawing between two of them gets a blend."""
     reach: Array
     """The outline distance beyond which an attempt is another drawing altogether."""
 
@@ -30,13 +32,14 @@ class Calibration:
     def save(self, path: Path) -> None:
         np.savez(path, **asdict(self))
 
-    def terms(self, differences: Array, intricacy: Array) -> Array:
-        """What the weights multiply. Each measure's weight slides with intricacy, from plain shapes to handwriting."""
-        # Clipping keeps the model from extrapolating, and a missing measure speaks for neither side.
-        known = np.nan_to_num((differences.clip(self.low, self.high) - self.mean) / self.scale)
-        terms = np.concatenate([known, np.ones_like(known[..., :1])], axis=-1)
-        return np.concatenate([terms, terms * (2 * intricacy[..., None] - 1)], axis=-1)
-
-    def log_odds(self, differences: Array, intricacy: Array) -> Array:
+    def log_odds(self, differences: Array, intricacy: float) -> float:
         """For the owner, against someone who knows the drawing."""
-        return np.asarray(self.terms(differences, intricacy) @ self.weights)
+        each = (terms(differences, self.low, self.high, self.mean, self.scale) * self.weights).sum(-1)
+        return float(np.interp(intricacy, self.intricacy, each))
+
+
+def terms(differences: Array, low: Array, high: Array, mean: Array, scale: Array) -> Array:
+    """What a model's weights multiply."""
+    # Clipping keeps the model from extrapolating, and a missing measure speaks for neither side.
+    known = np.nan_to_num((differences.clip(low, high) - mean) / scale)
+    return np.concatenate([known, np.ones_like(known[..., :1])], axis=-1)

@@ -13,6 +13,7 @@ from typeguard_daemon.recognition.interface import Template
 
 _PER_EXTRA_STROKE = 0.02
 _UNLIKELY_READING = 0.025
+_HANDWRITING_INTRICACY = 0.5
 
 
 def best_reading(readings: Sequence[Reading], outlines: Array, strokes: Array) -> tuple[Reading, float]:
@@ -76,6 +77,8 @@ class Matcher:
         outside_envelope = np.maximum(deviations.min(0), -deviations.max(0)).clip(min=0)
         by_example = np.log(apart.mean(1) + 0.01)
         offsets = probe.overall - template["overall"]
+        # A plain shape shows so little of the hand that its place and its own pace must help. Handwriting needs neither.
+        extras = np.r_[placement_differences(template["boxes"], probe.box), probe.overall]
         return np.concatenate([
             by_example.mean(0),
             by_example.min(0),
@@ -87,8 +90,8 @@ class Matcher:
             template["local_spread"],
             np.log1p(np.square(offsets / (template["overall_spread"] + self._usual_spread))),
             np.tanh(offsets / self._usual_spread / 8),  # Signed, since imitators err towards slow and careful.
-            placement_differences(template["boxes"], probe.box, float(template["intricacy"])),
             [np.log(count), 1 / count],
+            np.where(template["intricacy"] < _HANDWRITING_INTRICACY, extras, np.nan),
         ])  # fmt: skip
 
     def _deviations(self, probe: Array, examples: Array) -> Array:

@@ -7,20 +7,19 @@ from typeguard_daemon.recognition.drawing.trace import centre_and_spread
 
 _USUAL_SPREAD_IN_WIDTHS = 0.06
 _ANOTHER_PAD_IN_WIDTHS = 0.5
-_HANDWRITING_INTRICACY = 0.5
 
 
-def placement_differences(examples: Array, box: Array, intricacy: float) -> Array:
+def placement_differences(examples: Array, box: Array) -> Array:
     """How far each edge of `box`, and its size, stray from (examples, 4) boxes, against the owner's own spread.
 
-    NaN for handwriting, which has enough else to go on, and for a shift so large that the pad or its unit has changed.
+    NaN for a shift so large that the pad or its unit has changed.
     """
     if not box.size:
         return box
     centre, spread = centre_and_spread(_with_width(examples))
     width = centre[-1] or 1
     offsets = (_with_width(box) - centre) / width
-    if intricacy >= _HANDWRITING_INTRICACY or np.abs(offsets).max() > _ANOTHER_PAD_IN_WIDTHS:
+    if np.abs(offsets).max() > _ANOTHER_PAD_IN_WIDTHS:
         return np.full(len(offsets), np.nan)
     return np.asarray(np.log1p(np.square(offsets / (spread / width + _USUAL_SPREAD_IN_WIDTHS))))
 

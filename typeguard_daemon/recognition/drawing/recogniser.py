@@ -56,7 +56,7 @@ class DrawingRecogniser(Generic[R]):
             # No rhythm can make up for drawing something else, and most pairs in a large gallery end here, cheaply.
             return -_SCORE_LIMIT - distance
         differences = self._matcher.differences(template, reading.trace)
-        log_odds = self._calibration.log_odds(differences, template["intricacy"])
+        log_odds = self._calibration.log_odds(differences, float(template["intricacy"]))
         return float(_SCORE_LIMIT * np.tanh((log_odds - _MARGIN) / _SCORE_LIMIT))
 
 
