@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 from tests.drawing.sketches import sketches
 from typeguard_daemon.recognition.drawing.calibration import Calibration

@@ -89,7 +89,8 @@ def test_a_dot_that_every_example_has_is_part_of_the_drawing():
     for design in range(5):
         template = STROKES.enrol([dotted(design, attempt) for attempt in range(5)])
         assert template["strokes"].tolist() == [4] * 5
-        assert (with_dot := score(dotted(design, 9), template)) > 0
+        with_dot = score(dotted(design, 9), template)
+        assert with_dot > 0
         costs_of_omission.append(with_dot - score(sketch(design, 9), template))
     assert np.median(costs_of_omission) > 0.5
 

@@ -77,7 +77,7 @@ class Matcher:
         outside_envelope = np.maximum(deviations.min(0), -deviations.max(0)).clip(min=0)
         by_example = np.log(apart.mean(1) + 0.01)
         offsets = probe.overall - template["overall"]
-        # A plain shape shows so little of the hand that its place and its own pace must help. Handwriting needs neither.
+        # A plain shape shows so little of the hand that its place and its pace must help. Handwriting needs neither.
         extras = np.r_[placement_differences(template["boxes"], probe.box), probe.overall]
         return np.concatenate([
             by_example.mean(0),
