@@ -1,5 +1,6 @@
 """`typeguard train`."""
 
+import json
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 import typer
 
 from typeguard_daemon.choices import Scorers
-from typeguard_daemon.cli.output import Dataset, ScorersOption
+from typeguard_daemon.cli.output import Dataset, Json, ScorersOption
 from typeguard_daemon.errors import TypeGuardError
 
 
@@ -23,6 +24,7 @@ def train(
         bool, typer.Option("--from-scratch", help="Do not start from the shipped weights.")
     ] = False,
     scorers: ScorersOption = Scorers.STANDARD,
+    as_json: Json = False,
 ) -> None:
     """Fine-tune the hand and key encoders on a data set. Run it again to resume."""
     if not all(map(find_spec, ("torch", "onnxscript"))):
@@ -30,4 +32,7 @@ def train(
     from typeguard_models.training.own_data import train_on
 
     trained = train_on(dataset, out, scorers, steps, from_scratch)
+    if as_json:
+        print(json.dumps({"trained": trained, "weights": str(out)}))
+        return
     print(f"Trained on {' and '.join(trained)}. Try the result with `typeguard evaluate DATASET --weights {out}`.")

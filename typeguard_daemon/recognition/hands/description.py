@@ -19,6 +19,9 @@ STYLENET_BLOCKS = {"style": STYLE, "size": TRUE_SIZE}
 BLOCKS = {"shape": slice(BONES.start, POSTURE.stop), "place": PLACE, "motion": MOTION, **STYLENET_BLOCKS}
 """Features in a block vary together. Blocks are judged apart."""
 
+VERSION = 1
+"""Raise it when a column changes its meaning, so that stored profiles are rebuilt."""
+
 SIZE_CORRECTION_GAIN = 0.1
 
 _BATCH = 16

@@ -10,7 +10,7 @@ from typeguard_daemon.choices import Scorers
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.inference import Network, best_provider
 from typeguard_daemon.recognition.hands import rests
-from typeguard_daemon.recognition.hands.description import COLUMNS, ENDS, WEIGHT, average, describe
+from typeguard_daemon.recognition.hands.description import COLUMNS, ENDS, VERSION, WEIGHT, average, describe
 from typeguard_daemon.recognition.hands.typing import LEAST_SCORE, is_typing
 from typeguard_daemon.recognition.hands.verifier import Calibration, Gallery, blend, summarise
 from typeguard_daemon.recognition.hands.windows import SPAN_S, resample, window_starts
@@ -53,7 +53,7 @@ class HandRecogniser:
 
     @property
     def model(self) -> str:
-        return f"hands-{self.stylenet.digest}"
+        return f"hands{VERSION}-{self.stylenet.digest}"
 
     def enrol(self, recordings: Sequence[Hands]) -> Template:
         return summarise(np.concatenate([describe_recording(hands, self.stylenet) for hands in recordings]))

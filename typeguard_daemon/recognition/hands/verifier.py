@@ -88,7 +88,7 @@ class _Block:
     """One hand's test on one block of features, along axes where both explanations are uncorrelated."""
 
     def __init__(self, own: Array, windows: float, within: Array, between: Array, roams: float) -> None:
-        looseness = ((windows * np.mean(np.diag(own) / np.diag(within)) + 1) / (windows + 1)) ** (1 - roams)
+        looseness = (windows * np.mean(np.diag(own) / np.diag(within)) + 1) / (windows + 1)
         prior_share = max(_PRIOR_WINDOWS / (windows + _PRIOR_WINDOWS), _LEAST_PRIOR_SHARE, _ROAMING_PRIOR_SHARE * roams)
         spread = (1 - prior_share) * own + prior_share * looseness * within + _DRIFT * between
         whiten = np.linalg.inv(np.linalg.cholesky(spread))
