@@ -3,7 +3,7 @@
 import math
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import torch
@@ -14,6 +14,9 @@ from typeguard_daemon.errors import TypeGuardError
 _WARM_UP_SHARE = 0.05
 _REPORT_EVERY_S = 15
 _MAX_GRADIENT_NORM = 5.0
+_MUON_FACTOR = 2  # On both the learning rate and the weight decay.
+
+_Stateful = nn.Module | torch.optim.Optimizer
 
 
 def best_device() -> torch.device:
@@ -36,23 +39,32 @@ def optimise(
     learning_rate: float = 2e-3,
     weight_decay: float = 0.05,
     bfloat16: bool = False,
+    muon: Sequence[Tensor] = (),
     label: str = "training",
 ) -> None:
     """Minimises `loss(step)` with AdamW, carrying on from `checkpoint` if it exists.
 
     `module` holds everything that learns, and is on `best_device()` during the calls to `loss`; it is left on the CPU
     in eval mode. A resumed run equals an unbroken one if `loss` seeds its batch with the step. `bfloat16` applies only
-    where the hardware has it.
+    where the hardware has it. The matrices in `muon` learn by Muon instead.
     """
     device = best_device()
     module.to(device).train()
     learning = [parameter for parameter in module.parameters() if parameter.requires_grad]
+    rest = [parameter for parameter in learning if all(parameter is not matrix for matrix in muon)]
     groups = [
-        {"params": [parameter for parameter in learning if parameter.ndim > 1], "weight_decay": weight_decay},
-        {"params": [parameter for parameter in learning if parameter.ndim <= 1], "weight_decay": 0.0},
+        {"params": [parameter for parameter in rest if parameter.ndim > 1], "weight_decay": weight_decay},
+        {"params": [parameter for parameter in rest if parameter.ndim <= 1], "weight_decay": 0.0},
     ]
-    optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-    done = _resume(checkpoint, module, optimiser) if checkpoint.exists() else 0
+    optimisers: dict[str, torch.optim.Optimizer] = {
+        "optimiser": torch.optim.AdamW(groups, learning_rate, betas=(0.9, 0.98), fused=True)
+    }
+    if muon:
+        optimisers["muon"] = torch.optim.Muon(
+            muon, _MUON_FACTOR * learning_rate, _MUON_FACTOR * weight_decay, adjust_lr_fn="match_rms_adamw"
+        )
+    parts: Mapping[str, _Stateful] = {"module": module, **optimisers}
+    done = _resume(checkpoint, parts) if checkpoint.exists() else 0
     if done:
         print(f"{label}: resuming after step {done}", file=sys.stderr)
     autocast = torch.autocast(device.type, torch.bfloat16, enabled=bfloat16 and has_fast_bfloat16())
@@ -60,20 +72,21 @@ def optimise(
     reported_s = time.monotonic()
     for step in range(done, steps):
         torch.manual_seed(step)  # Dropout then repeats after a resume.
-        for group in optimiser.param_groups:
-            group["lr"] = learning_rate * _rate_share(step, steps)
         with autocast:
             value = loss(step)
         recent.append(value.item())
         if not math.isfinite(recent[-1]):
             raise TypeGuardError(f"Training diverged at step {step + 1}", "Check the recordings for wild values")
-        optimiser.zero_grad()
+        module.zero_grad()
         torch.autograd.backward(value)
         nn.utils.clip_grad_norm_(learning, _MAX_GRADIENT_NORM)
-        optimiser.step()
+        for optimiser in optimisers.values():
+            for group in optimiser.param_groups:
+                group["lr"] = optimiser.defaults["lr"] * _rate_share(step, steps)
+            optimiser.step()
         elapsed_s = time.monotonic() - reported_s
         if elapsed_s > _REPORT_EVERY_S or step + 1 == steps:
-            _save(checkpoint, module, optimiser, step + 1)
+            _save(checkpoint, parts, step + 1)
             left_min = elapsed_s / len(recent) * (steps - step - 1) / 60
             mean = sum(recent) / len(recent)
             print(f"{label}: step {step + 1}/{steps}, loss {mean:.4f}, {left_min:.1f} min left", file=sys.stderr)
@@ -86,18 +99,18 @@ def _rate_share(step: int, steps: int) -> float:
     return min((step + 1) / max(1.0, _WARM_UP_SHARE * steps), (steps - step) / ((1 - _WARM_UP_SHARE) * steps), 1.0)
 
 
-def _save(checkpoint: Path, module: nn.Module, optimiser: torch.optim.Optimizer, done: int) -> None:
+def _save(checkpoint: Path, parts: Mapping[str, _Stateful], done: int) -> None:
     checkpoint.parent.mkdir(parents=True, exist_ok=True)
     partial = checkpoint.with_name(checkpoint.name + ".partial")
-    torch.save({"module": module.state_dict(), "optimiser": optimiser.state_dict(), "done": done}, partial)
+    torch.save({name: part.state_dict() for name, part in parts.items()} | {"done": done}, partial)
     partial.replace(checkpoint)
 
 
-def _resume(checkpoint: Path, module: nn.Module, optimiser: torch.optim.Optimizer) -> int:
+def _resume(checkpoint: Path, parts: Mapping[str, _Stateful]) -> int:
     try:
         saved = torch.load(checkpoint, map_location="cpu", weights_only=True)
-        module.load_state_dict(saved["module"])
-        optimiser.load_state_dict(saved["optimiser"])
+        for name, part in parts.items():
+            part.load_state_dict(saved[name])
         return int(saved["done"])
     except Exception as error:  # torch.load documents no exception types, and raises at least six.
         raise TypeGuardError(

@@ -1,35 +1,41 @@
-"""From similarity to log odds that the typist is the owner, on one scale for all people."""
+"""From cues to log odds that the typist is the owner, on one scale for all people."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
 from typeguard_daemon.arrays import Array
-from typeguard_daemon.recognition.keys.summary import key_count, similarity
-
-
-def cues(probes: Array, galleries: Array) -> Array:
-    """(probes, galleries, cues) terms of the log odds."""
-    alike = similarity(probes, galleries)
-    few_probe_keys = key_count(probes).clip(10)[:, None] ** -0.5
-    few_gallery_keys = key_count(galleries) ** -0.5
-    return np.stack(np.broadcast_arrays(1, alike, few_probe_keys, alike * few_probe_keys, few_gallery_keys), axis=-1)
+from typeguard_daemon.recognition.interface import Template
+from typeguard_daemon.recognition.keys.cues import Gallery
+from typeguard_daemon.recognition.keys.summary import Traits
 
 
 @dataclass(frozen=True)
 class Calibration:
     coefficients: Array
+    cohort: Array
+    """A summary row for each of some training people. There may be none."""
 
     @classmethod
     def load(cls, path: Path) -> Self:
         with np.load(path) as saved:
-            return cls(saved["coefficients"])
+            return cls(saved["coefficients"], saved["cohort"].astype(np.float32))
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, coefficients=self.coefficients)
+        np.savez_compressed(path, coefficients=self.coefficients, cohort=self.cohort.astype(np.float16))
 
-    def log_odds(self, probes: Array, galleries: Array) -> Array:
-        odds: Array = cues(probes, galleries) @ self.coefficients
+    def gallery(self, templates: Sequence[Template]) -> Gallery:
+        return Gallery(templates, self._cohort_traits)
+
+    def log_odds(self, summaries: Array, gallery: Gallery) -> Array:
+        """(summaries, people)"""
+        odds: Array = gallery.cues(summaries) @ self.coefficients
         return odds
+
+    @cached_property
+    def _cohort_traits(self) -> Traits:
+        return Traits.of(self.cohort)

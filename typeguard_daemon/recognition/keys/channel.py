@@ -18,7 +18,7 @@ HOP_KEYS = 5
 class KeyChannel:
     def __init__(self, recogniser: KeyRecogniser, templates: Sequence[Template]) -> None:
         self._recogniser = recogniser
-        self._galleries = np.stack([template["summary"] for template in templates])
+        self._gallery = recogniser.calibration.gallery(templates)
         self._gate = TypingGate()
         self._window: deque[KeyPress] = deque(maxlen=LIVE_WINDOW_KEYS)
         self._fresh_keys = 0
@@ -31,8 +31,8 @@ class KeyChannel:
         if self._fresh_keys < HOP_KEYS:
             return None
         self._fresh_keys = 0
-        summary = self._recogniser.encoder([Keys.from_presses(self._window)])
-        log_odds = self._recogniser.calibration.log_odds(summary, self._galleries)[0]
+        summary = self._recogniser.encoder.summaries([Keys.from_presses(self._window)])
+        log_odds = self._recogniser.calibration.log_odds(summary, self._gallery)[0]
         support = float(np.clip(log_odds.max() + 1, -8, 4)) * 0.03 * HOP_KEYS
         sample = summary[0] * HOP_KEYS / len(self._window)
         return Evidence(press.down_s, Channel.KEYS, support, int(log_odds.argmax()), sample)
