@@ -16,7 +16,15 @@ def test_presses_survive_being_written_and_come_back_in_order(tmp_path, rows):
 
 @pytest.mark.parametrize(
     ("cell", "key"),
-    [(" A ", "a"), ("Caps Lock", "caps_lock"), ("\uff41", "a"), ("shift\0", "shift"), ("f13", "other"), ("", "other")],
+    [
+        (" A ", "a"),
+        ("Caps Lock", "caps_lock"),
+        ("\uff41", "a"),
+        ("shift\0", "shift"),
+        ('"tab\n"', "tab"),
+        ("f13", "other"),
+        ("", "other"),
+    ],
 )
 def test_names_are_read_as_people_write_them(tmp_path, cell, key):
     (tmp_path / "a.keys.csv").write_text(f"Up (ms), KEY ,Down ms\n250,{cell},125\n", encoding="utf-8")

@@ -55,7 +55,7 @@ def test_numbers_survive_however_the_file_was_saved(
     [(read_keys, b"key,down_ms,up_ms"), (read_strokes, b"stroke,t_ms,x,y"), (read_motion, b"t_ms,ax,ay,az")],
 )
 @seeded
-@given(body=st.binary(max_size=30) | st.text('0123456789,,,.-e"\n\0 ', max_size=60).map(str.encode))
+@given(body=st.binary(max_size=30) | st.text('0123456789,,,.-e"\n\0 ()\uff10', max_size=60).map(str.encode))
 def test_any_bytes_are_read_or_refused_in_one_line(saved, read, header, body):
     try:
         recording = read(saved(header + b"\n" + body))
@@ -74,8 +74,13 @@ def test_any_bytes_are_read_or_refused_in_one_line(saved, read, header, body):
         ("x,y\n1,2\nNaN,3\n", "line 3: x is 'NaN'"),
         ("x,y\n1,5,2,5\n", "line 2: more cells than headers"),
         ("x;y\n1,260;2\n", "line 2: x is '1,260'"),
-        ("x;y\n1.260;2,5\n", "line 2: x is '1.260'"),
-        ("x;y\n950;2\n1.109;2\n1.310;2\n", "line 3: x is '1.109'"),
+        ("x;y\n150.353;150.447\n", "line 2: x is '150.353', which could mean decimals or thousands"),
+        ('x,y\n"150,353",2\n', "line 2: x is '150,353', which could mean"),
+        ("x,y\n120,2\n1.310,2\n", "line 3: x is '1.310', which could mean"),
+        ("x;y\n1.260;2,5\n3;2.5\n", "line 2: x is '1.260', which could mean"),
+        ("x;y\n1,23,4;2\n", "line 2: x is '1,23,4'"),
+        ("x,y\n12 34,2\n", "line 2: x is '12 34'"),
+        ("x,y\n10\N{SUPERSCRIPT TWO},2\n", "line 2: x is '10"),
         ('x,y\n",1\n2,3\n",4\n', "line 4: a cell spans several lines"),
         ("x,y\n1,2\n".encode("utf-16"), "not UTF-8"),
     ],
@@ -83,6 +88,41 @@ def test_any_bytes_are_read_or_refused_in_one_line(saved, read, header, body):
 def test_a_doubtful_file_is_refused_with_its_cause(saved, content, cause):
     with pytest.raises(TypeGuardError, match=cause):
         read_table(saved(content), required=("x", "y")).numbers("x")
+
+
+@seeded
+@given(
+    numbers=st.lists(st.integers(-(10**10), 10**10), min_size=1, max_size=4),
+    places=st.integers(0, 3),
+    marks=st.sampled_from([",.", ".,", " ,", "\N{NO-BREAK SPACE},", "\N{NARROW NO-BREAK SPACE},", "'."]),
+    negative=st.sampled_from(["-{}", "\N{MINUS SIGN}{}", "({})", "{}-"]),
+)
+def test_grouped_numbers_are_never_misread(saved, numbers, places, marks, negative):
+    values = [number / 10**places for number in [*numbers, 1_234_567_890]]
+    cells = [f"{abs(value):,.{places}f}".translate(str.maketrans(",.", marks)) for value in values]
+    rows = [f"{negative.format(cell) if value < 0 else cell};0" for cell, value in zip(cells, values, strict=True)]
+    assert read_table(saved("\n".join(["x;y", *rows])), required=("x", "y")).numbers("x").tolist() == values
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["990", "1.016", "12.000"], [990, 1016, 12000]),
+        (["990", "1,016"], [990, 1016]),
+        (["0", "33,333", "50"], [0, 33.333, 50]),
+        (["ms", "5 ms", "6ms", "```"], [5, 6]),
+        (["\uff11\uff0e\uff15"], [1.5]),
+    ],
+)
+def test_times_are_read_from_their_context(saved, cells, values):
+    path = saved("\n".join(["t_ms;x", *(cell if "`" in cell else f"{cell};1" for cell in cells)]))
+    assert read_table(path, required=("t_ms", "x")).numbers("t_ms").tolist() == values
+
+
+@pytest.mark.parametrize("rows", ["s\n5", "5 s"])
+def test_times_in_another_unit_are_refused(saved, rows):
+    with pytest.raises(TypeGuardError, match="line 2: t_ms is"):
+        read_table(saved(f"t_ms\n{rows}\n"), required=["t_ms"]).numbers("t_ms")
 
 
 def test_one_clear_decimal_comma_settles_the_others(saved):

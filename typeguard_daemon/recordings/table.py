@@ -1,7 +1,6 @@
 """The one reader of CSV recordings, as people and spreadsheets save them."""
 
 import csv
-import itertools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -13,11 +12,10 @@ import numpy as np
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recordings import numbers
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN_LINES = 50
-_COMMA_NUMBER = re.compile(r"\D?\d+,\d+")
-_MAYBE_THOUSANDS = re.compile(r"\D?[1-9]\d{0,2}[,.]\d{3}")
 _WORD = re.compile(r"\w+")
 
 
@@ -28,6 +26,7 @@ class Table:
     name: str
     columns: dict[str, list[str]]
     lines: list[int]
+    separator: str
 
     def has(self, column: str) -> bool:
         """An optional column that was left blank counts as absent."""
@@ -38,44 +37,37 @@ class Table:
         return [plain[cell] for cell in self.columns[column]]
 
     def numbers(self, column: str) -> Array:
-        cells = list(zip(self.columns[column], self.lines, strict=True))
-        values = np.array([self._number(column, *cell) for cell in cells])
-        if (row := _first_thousands_point(self.columns[column], values)) is not None:
-            raise self._not_a_number(column, *cells[row])
-        return values
+        return np.array([self._number(column, row, cell) for row, cell in enumerate(self._plain[column])])
 
     @cached_property
-    def _decimal_commas(self) -> bool:
-        """Whether some cell, such as 0,125 or 12,5, shows that a comma cannot be a thousands separator."""
-        cells = (cell for column in self.columns.values() for cell in column if "," in cell)
-        return any(_COMMA_NUMBER.fullmatch(cell) and not _MAYBE_THOUSANDS.fullmatch(cell) for cell in cells)
+    def _plain(self) -> dict[str, list[str]]:
+        return {
+            name: [numbers.plain(cell.removesuffix("ms").rstrip() if _is_time(name) else cell) for cell in cells]
+            for name, cells in self.columns.items()
+        }
 
-    def _number(self, column: str, cell: str, line: int) -> float:
-        try:
-            value = float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-"))
-        except ValueError:
-            value = np.nan
-        foreign_mark = "." if self._decimal_commas else ","
-        if not abs(value) < 1e15 or (foreign_mark in cell and _MAYBE_THOUSANDS.fullmatch(cell)):
-            raise self._not_a_number(column, cell, line)
+    @cached_property
+    def _decimal_mark(self) -> str | None:
+        return numbers.decimal_mark(self._plain.values(), self.separator)
+
+    def _number(self, column: str, row: int, cell: str) -> float:
+        mark = numbers.lone_mark(cell)
+        if mark and not self._decimal_mark:
+            raise TypeGuardError(
+                f"{self._cell_at(column, row)}, which could mean decimals or thousands",
+                "Save it with commas between cells, decimal points and no thousands separator",
+            )
+        value = numbers.value(cell, is_decimal=mark is not None and mark == self._decimal_mark)
+        if not abs(value) < 1e15:
+            raise TypeGuardError(self._cell_at(column, row), "Write a number such as 1234.5 there, or remove the row")
         return value
 
-    def _not_a_number(self, column: str, cell: str, line: int) -> TypeGuardError:
-        return TypeGuardError(
-            f"{self.name}, line {line}: {column} is {cell[:40]!r}",
-            "Write a plain number, such as 1234.5, with no thousands separator",
-        )
+    def _cell_at(self, column: str, row: int) -> str:
+        return f"{self.name}, line {self.lines[row]}: {column} is {self.columns[column][row][:40]!r}"
 
 
-def _first_thousands_point(cells: list[str], values: Array) -> int | None:
-    """The row of 1.109 in 950, 1.109, 1.310: every point could mark thousands, and a neighbour suggests so."""
-    if not all(_MAYBE_THOUSANDS.fullmatch(cell) for cell in cells if "." in cell):
-        return None
-    for pair in itertools.pairwise(range(len(cells))):
-        for pointed, whole in pair, pair[::-1]:
-            if "." in cells[pointed] and "." not in cells[whole] and abs(values[whole]) > 30 * abs(values[pointed]):
-                return pointed
-    return None
+def _is_time(column: str) -> bool:
+    return column.endswith("_ms")
 
 
 def _name(cell: str) -> str:
@@ -91,11 +83,13 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
             lines = file.readlines()
         start, separator, header = _find_header(path.name, lines, required)
         reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=False)
-        rows = [(start + reader.line_num, row) for row in reader if "".join(row).strip()]
+        rows = [(start + reader.line_num, row) for row in reader if "".join(row).strip().strip("`")]
     except (UnicodeDecodeError, csv.Error) as error:
         raise TypeGuardError(f"{path.name} is not UTF-8 CSV text", "Save it as CSV UTF-8") from error
     if rows and rows[-1][1][0].strip().lower() == "total":  # A spreadsheet's footer would pass for an unknown key.
         rows.pop()
+    if rows and any(_is_time(name) and _name(cell) == "ms" for name, cell in zip(header, rows[0][1], strict=False)):
+        rows.pop(0)  # A row of units.
     if not rows:
         raise TypeGuardError(f"{path.name} has no rows under its header", "Record it again")
     columns = {}
@@ -107,11 +101,12 @@ def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()
             columns[name] = [row[at].strip() if at < len(row) else "" for _, row in rows]
     used = [header.index(name) for name in columns]
     for line, row in rows:
-        if any("\n" in row[at] for at in used if at < len(row)):  # Two lone quotes would swallow the rows between.
+        # Two lone quotes would swallow the rows between.
+        if any("\n" in row[at] and separator in row[at] for at in used if at < len(row)):
             raise TypeGuardError(f"{path.name}, line {line}: a cell spans several lines", "Remove the lone quote above")
         if len(row) > len(header) and "".join(row[len(header) :]).strip():
             raise TypeGuardError(f"{path.name}, line {line}: more cells than headers", "Write decimals with a point")
-    return Table(path.name, columns, [line for line, _ in rows])
+    return Table(path.name, columns, [line for line, _ in rows], separator)
 
 
 def _find_header(name: str, lines: list[str], required: Sequence[str]) -> tuple[int, str, list[str]]:
