@@ -56,10 +56,14 @@ def test_the_check_gives_a_drawing_only_when_it_is_done(qtbot):
     QTest.keyClicks(check.focusWidget(), "still typing \r")
     assert check.isVisible()
     draw(check.pad, line(0))
-    click(check, "Clear")
+    check.activateWindow()
+    until(check.isActiveWindow)
+    for key in (Qt.Key.Key_Tab, Qt.Key.Key_Tab, Qt.Key.Key_Space):
+        QTest.keyClick(check.focusWidget(), key)
+    assert check.pad.empty
     draw(check.pad, doodle(1, 0))
     examine(check, "check-2-drawn")
-    QTest.keyClick(check, Qt.Key.Key_Return)
+    QTest.keyClick(check.focusWidget(), Qt.Key.Key_Return)
     assert check.result() == check.DialogCode.Accepted and len(check.pad.strokes()) == 3
 
 

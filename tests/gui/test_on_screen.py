@@ -2,7 +2,9 @@
 
 import os
 import signal
+import time
 from functools import partial
+from statistics import median
 from subprocess import PIPE
 
 from tests.gui.desk import until
@@ -16,6 +18,7 @@ CHECK = "TypeGuard drawing check"
 
 
 def draw(desk, title, strokes, centre=None):
+    """Gives the seconds by which a busy machine drew it out."""
     window = until(lambda: desk.window(title), title)
     centre = centre or [side / 2 for side in desk.size_of(window)]
     lines, last = [], 0
@@ -25,7 +28,9 @@ def draw(desk, title, strokes, centre=None):
             lines += ["mousedown 1"] * (number == 0)
             last = t
         lines.append("mouseup 1")
+    start = time.monotonic()
     desk.run("xdotool", "-", input="\n".join(lines) + "\n")
+    return time.monotonic() - start - last
 
 
 def test_from_the_first_page_to_a_protecting_daemon(desk, video):
@@ -86,8 +91,10 @@ def test_only_the_owners_doodle_passes_the_check(desk):
     desk.paths.settings.write_text('mode = "watch"\n')
     desk.start_daemon(state="watching", env={"TEST_LIMIT": "0.5", "TEST_PROOF_S": "0.1"})
     wizard = desk.spawn(*desk.command, "enroll", "--drawing")
+    lags_s = []
     for attempt in range(5):
-        draw(desk, "TypeGuard's drawing check", doodle(1, attempt), desk.wait_for_page(examples=attempt)["pad"])
+        pad = desk.wait_for_page(examples=attempt)["pad"]
+        lags_s.append(draw(desk, "TypeGuard's drawing check", doodle(1, attempt), pad))
         desk.xdotool("key", "alt+k")
     desk.wait_for_page(ready=True)
     desk.xdotool("key", "alt+s")
@@ -104,7 +111,10 @@ def test_only_the_owners_doodle_passes_the_check(desk):
         return window
 
     raise_suspicion()
-    draw(desk, CHECK, doodle(1, 5))
+    for _ in range(10):  # Pace is part of a drawing, so one that the machine held up is drawn again.
+        desk.xdotool("key", "alt+c")
+        if draw(desk, CHECK, doodle(1, 5)) < median(lags_s) + 0.3:
+            break
     desk.xdotool("key", "Return")
     desk.wait_for(condition=lambda status: not status["checking"])
     assert desk.events("check_passed") and not desk.lockers_started(), desk.log.read_text()

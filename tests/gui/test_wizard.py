@@ -200,6 +200,8 @@ def test_the_camera_page_coaches_and_follows_what_is_plugged_in(desk, video):
 
     (desk.folder / "sys/video4/index").unlink()
     says(wizard, "is not connected")
+    until(lambda: len(page._cameras) == 1, "the list to follow")
+    assert page.choice.currentText() == "<b>Desk</b> camera"
     examine(wizard, "wizard-19-unplugged")
     assert not wizard.proceed_button.isEnabled()
     (desk.folder / "sys/video4/index").write_text("0")

@@ -26,7 +26,10 @@ class Check(QDialog):
         self._time_left.setFixedHeight(6)
         self._done = button("Done", self.accept)
         self._done.setDefault(True)
-        buttons = row(button("Lock now", self.reject), STRETCH, button("Clear", self.pad.clear), self._done)
+        others = button("&Lock now", self.reject), button("&Clear", self.pad.clear)
+        for other in others:
+            other.setAutoDefault(False)  # Or after a click on Clear, Enter would wipe the next drawing too.
+        buttons = row(others[0], STRETCH, others[1], self._done)
         words = text("Stop typing and make your drawing, or the screen will lock.")
         heading = column(text("Is that still you?", bold=True, scale=1.4), words, spacing=2)
         self.setLayout(column(heading, self.pad, self._time_left, buttons, spacing=8))

@@ -114,9 +114,10 @@ class CameraPage(Page):
         labels = {camera["name"]: camera["label"] for camera in best_first}
         # The one in use stays while it is unplugged, because a change would drop the hands recorded so far.
         given = [name for name in (self.session.camera, self.session.plan.camera, reply["given"]) if name]
+        before = {self.choice.itemData(place): self.choice.itemText(place) for place in range(self.choice.count())}
         self.choice.clear()
         for name in dict.fromkeys([*given, *labels]):
-            self.choice.addItem(labels.get(name, Path(name).name), name)
+            self.choice.addItem((before | labels).get(name, Path(name).name), name)
         self.choice.addItem("No camera: keys only", "")
         if self._chosen_by_user and self.session.camera is None:
             self.choice.setCurrentIndex(self.choice.count() - 1)
