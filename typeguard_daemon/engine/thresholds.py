@@ -1,4 +1,4 @@
-"""The three sensitivities, and what each was measured to cost and to give. docs/accuracy.md has the method."""
+"""The three sensitivities, and what each was measured to cost and to give. models/cards/keys.md has the method."""
 
 from dataclasses import dataclass
 
@@ -17,4 +17,8 @@ class Figures:
     """The median over strangers."""
 
 
-FIGURES = {sensitivity: Figures(float("nan"), 0) for sensitivity in Sensitivity}
+FIGURES = {
+    Sensitivity.RELAXED: Figures(0.53, 100),
+    Sensitivity.BALANCED: Figures(0.75, 75),
+    Sensitivity.STRICT: Figures(1.3, 55),
+}

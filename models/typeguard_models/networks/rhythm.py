@@ -31,9 +31,9 @@ def _with_neighbours(sequence: Tensor) -> Tensor:
 
 
 class Block(nn.Module):
-    """A gated residual layer that sees the key `reach` presses back and the window as a whole, or with no reach neither.
+    """A gated residual layer. With a `reach`, it also sees the key that many presses back, and the window's mean.
 
-    The window's mean lets a key be judged against the tempo of the moment.
+    The mean lets a key be judged against the tempo of the moment.
     """
 
     def __init__(self, reach: int) -> None:

@@ -13,6 +13,8 @@ from typeguard_daemon.recordings.keys import KeyPress, Keys
 
 LIVE_WINDOW_KEYS = 40
 HOP_KEYS = 5
+_LOG_ODDS_RANGE = (-10.0, 4.0)
+_SUPPORT_PER_KEY = 0.04
 
 
 class KeyChannel:
@@ -33,7 +35,7 @@ class KeyChannel:
         self._fresh_keys = 0
         summary = self._recogniser.encoder.summaries([Keys.from_presses(self._window)])
         log_odds = self._recogniser.calibration.log_odds(summary, self._gallery)[0]
-        support = float(np.clip(log_odds.max() + 1, -8, 4)) * 0.03 * HOP_KEYS
+        support = float(np.clip(log_odds.max(), *_LOG_ODDS_RANGE)) * _SUPPORT_PER_KEY * HOP_KEYS
         sample = summary[0] * HOP_KEYS / len(self._window)
         return Evidence(press.down_s, Channel.KEYS, support, int(log_odds.argmax()), sample)
 

@@ -1,0 +1,119 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.typists import typing_keys
+from typeguard_daemon.choices import Scorers
+from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.recognition.keys.channel import HOP_KEYS, KeyChannel
+from typeguard_daemon.recognition.keys.recogniser import KeyRecogniser
+from typeguard_daemon.recognition.keys.summary import key_count
+from typeguard_daemon.recordings.keys import KeyPress, Keys
+from typeguard_models.evaluation.keys import on_tick
+
+PEOPLE = range(6)
+
+
+@pytest.fixture(scope="module", params=Scorers)
+def recogniser(request):
+    return KeyRecogniser(request.param)
+
+
+@pytest.fixture(scope="module")
+def templates(recogniser):
+    return [recogniser.enrol_typing([typing_keys(seed, 800)]) for seed in PEOPLE]
+
+
+@pytest.fixture(scope="module")
+def probes():
+    return [typing_keys(seed, 150, take=1) for seed in PEOPLE]
+
+
+def evidence(recogniser, templates, keys):
+    return list(filter(None, map(KeyChannel(recogniser, templates).feed, keys.presses())))
+
+
+def samples(recogniser, templates, keys):
+    return np.array([piece.sample for piece in evidence(recogniser, templates, keys)])
+
+
+def test_simulated_typists_are_told_apart(recogniser, templates, probes):
+    scores = recogniser.score(templates, probes)
+    assert scores.argmax(1).tolist() == list(PEOPLE)
+    assert (scores.diagonal() > 0).all()
+
+
+def test_a_score_depends_on_no_other_person_or_probe(recogniser, templates, probes):
+    alone = recogniser.score(templates[2:3], probes[4:5])
+    assert alone[0, 0] == pytest.approx(recogniser.score(templates, probes)[4, 2], abs=1e-3)
+
+
+def test_the_clock_may_start_anywhere(recogniser, templates, probes):
+    since_1970 = [Keys(keys.code, keys.down_s + 1.8e9, keys.up_s + 1.8e9) for keys in probes]
+    np.testing.assert_allclose(recogniser.score(templates, since_1970), recogniser.score(templates, probes), atol=0.01)
+
+
+def test_odd_recordings_get_finite_scores(recogniser):
+    keys = typing_keys(0, 10)
+    odd = [
+        keys,
+        keys[:1],
+        Keys(keys.code * 0, keys.down_s * 0, keys.up_s * 0),
+        replace(keys, up_s=keys.down_s - 1),
+        Keys(keys.code, keys.down_s * 1e11, keys.up_s * 1e11),
+    ]
+    assert np.isfinite(recogniser.score([recogniser.enrol([one]) for one in odd], odd)).all()
+
+
+def test_keys_that_are_not_typing_neither_enrol_nor_give_evidence(recogniser, templates):
+    scrolling = Keys.from_presses(KeyPress("down", at / 5, at / 5 + 0.1) for at in range(400))
+    assert evidence(recogniser, templates, scrolling) == []
+    with pytest.raises(TypeGuardError, match="Only 0 keys count as typing"):
+        recogniser.enrol_typing([scrolling])
+
+
+def test_evidence_names_the_set_up_that_matches_and_counts_each_key_once(recogniser, templates, probes):
+    pieces = evidence(recogniser, templates, probes[3])
+    assert pieces[-1].setup == 3
+    assert sum(key_count(piece.sample) for piece in pieces) == pytest.approx(HOP_KEYS * len(pieces))
+
+
+def test_a_set_up_is_fitted_from_evidence_if_there_is_enough(recogniser, templates, probes):
+    rows = samples(recogniser, templates[:1], typing_keys(1, 300, take=2))
+    assert recogniser.score([recogniser.fit(rows)], probes).argmax() == 1
+    for too_few in (rows[:3], np.array([])):
+        with pytest.raises(TypeGuardError, match="are needed"):
+            recogniser.fit(too_few)
+
+
+def test_adaptation_is_a_bounded_step_on_a_copy(recogniser, templates, probes):
+    before = recogniser.score(templates[:2], probes[1:2])[0]
+    lesson = np.tile(samples(recogniser, templates[:1], typing_keys(1, 200, take=2)), (100, 1))
+    moved, kept = recogniser.score([recogniser.adapt(templates[0], lesson), templates[0]], probes[1:2])[0]
+    assert kept == pytest.approx(before[0], abs=1e-3)
+    assert before[0] < moved < before.mean()
+
+
+def test_enrolment_does_not_import_pytorch():
+    script = """
+import sys
+from tests.typists import typing_keys
+from typeguard_daemon.recognition.keys.recogniser import KeyRecogniser
+KeyRecogniser().enrol_typing([typing_keys(0, 400)])
+sys.exit("torch" in sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize("tick_s", [0.008, 1 / 64])
+def test_a_shared_clock_tick_neither_helps_a_stranger_nor_is_missed_in_the_owner(recogniser, probes, tick_s):
+    enrolments = [typing_keys(seed, 500) for seed in PEOPLE]
+    fine = [recogniser.enrol([keys]) for keys in enrolments]
+    coarse = [recogniser.enrol([on_tick(keys, tick_s)]) for keys in enrolments]
+    plain, is_owner = recogniser.score(fine, probes), np.eye(len(PEOPLE), dtype=bool)
+    coarse_probes = [on_tick(keys, tick_s) for keys in probes]
+    assert abs((recogniser.score(coarse, coarse_probes) - plain)[~is_owner].mean()) < 0.5
+    assert abs((recogniser.score(fine, coarse_probes) - plain)[is_owner].mean()) < 0.5
