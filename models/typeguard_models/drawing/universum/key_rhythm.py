@@ -55,7 +55,7 @@ def error_rates(recogniser: Recogniser[Keys], people: Sequence[Keys], cohort: Se
 
     def vectors(scores: Array, places: Array) -> Array:
         """The owner's score weighs as much as all the cohort's together."""
-        return np.column_stack([scores, places / np.sqrt(len(anchors))]) / float(stranger_places.std())
+        return np.asarray(np.column_stack([scores, places / np.sqrt(len(anchors))]) / stranger_places.std())
 
     columns = defaultdict(list, {"shipped verifier": list(probe_scores.T)})
     for index, keys in enumerate(progress(people, "Fitting")):
