@@ -25,7 +25,7 @@ def evaluate(
     weights: WeightsOption = None,
     as_json: Json = False,
 ) -> None:
-    """Measure error rates on a data set, with a DET curve and a t-SNE plot."""
+    """Measure error rates on a data set, with a DET curve and a t-SNE plot. Drawings need a folder each."""
     from typeguard_daemon import comparison, library
     from typeguard_models.evaluation import protocol, report
     from typeguard_models.weights import WEIGHTS
