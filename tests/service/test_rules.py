@@ -21,10 +21,12 @@ from typeguard_daemon.storage.profile_file import ProfileFile
 
 def test_rule_1_only_typing_is_evidence(rig):
     rig.enrol("keys").start()
-    rig.type(strangers_keys(25))
-    doubt = rig.daemon.judge.engine.confidence
-    assert 0 < doubt < 1
     keys = strangers_keys(300)
+    for start in range(0, len(keys), 5):  # Until trust has room to move both ways.
+        rig.type(keys[start : start + 5])
+        if (doubt := rig.daemon.judge.engine.confidence) < 1:
+            break
+    assert 0 < doubt < 1
     shortcuts = [
         p for n, key in enumerate("cv" * 50) for p in (KeyPress("ctrl", n, n + 0.4), KeyPress(key, n + 0.1, n + 0.2))
     ]

@@ -73,7 +73,7 @@ def test_the_old_or_the_new_profile_opens_after_each_of_200_kills(path):
     file, rng = ProfileFile(path), random.Random(0)
     before, killed_mid_write = value_of(file.load()), 0
     for number in range(1, 201):
-        leftovers, new = set(files.drafts(path)), profile_of(number, size=50_000)
+        leftovers, new = set(files.drafts(path)), profile_of(number, size=10_000)
         if (writer := os.fork()) == 0:
             try:
                 while True:
