@@ -17,6 +17,7 @@ _HOW = (
     "TypeGuard can ask for a drawing where it would have locked. Make up a doodle of a few strokes, or sign your "
     "name, with the mouse, touchpad, finger or pen that you will have at hand. It is stored encrypted."
 )
+_AGAIN = "Draw it the same way again: in the same place, and at the same size and pace."
 _WEAKER = "A drawing is easier to copy than a password, and it never unlocks the screen."
 
 
@@ -72,7 +73,7 @@ class DrawingPage(Page):
         elif self.complete:
             self.advice.say(Tone.GOOD, "That drawing will do well.")
         else:
-            self.advice.say(Tone.INFO, "Draw it the same way again." if examples else "Draw it, then keep it.")
+            self.advice.say(Tone.INFO, _AGAIN if examples else "Draw it, then keep it.")
 
     def proceed(self) -> None:
         self.set_busy(True)
