@@ -22,7 +22,7 @@ from typeguard_models.training.keys_people import Person, joined, read_people, s
 from typeguard_models.training.loop import optimise
 
 _TRAINED_ON = {Scorers.STANDARD: ("keys-aalto", "keys-bbmas"), Scorers.WORKPLACE: ("keys-bbmas",)}
-_STEPS = {Scorers.STANDARD: 10_000, Scorers.WORKPLACE: 800}
+_STEPS = {Scorers.STANDARD: 16_000, Scorers.WORKPLACE: 400}
 _LEARNING_RATE, _FINE_TUNING_RATE = 4e-3, 2e-4
 _FEWEST_KEYS = 2 * WINDOW_KEYS
 _FEWEST_TO_HOLD_OUT = 10

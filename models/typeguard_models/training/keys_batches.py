@@ -55,9 +55,8 @@ class Pool:
         person = self._choose(random, min(_BATCH_KEYS // (windows * window_keys), self.people), prototypes)
         rows = self._rows(random, person, enrolled, windows - enrolled, window_keys)
         code, hold_s, gap_s = self._code[rows], self._hold_s[rows], self._gap_s[rows]
-        if is_altered := not self.is_large or random.random() < 0.3:
-            hold_factor, gap_factor = _as_new_people(random, code, self._pace[person])
-            hold_s, gap_s = hold_s * hold_factor, gap_s * gap_factor
+        if is_altered := not self.is_large or random.random() < 0.5:
+            hold_s, gap_s = _as_new_people(random, code, hold_s, gap_s, self._pace[person])
         if self.is_large:
             gap_s = gap_s + _hesitations_s(random, code)
         timing = timing_features(*_in_other_sittings(random, hold_s, gap_s, enrolled))
@@ -88,14 +87,20 @@ class Pool:
         return rows
 
 
-def _as_new_people(random: np.random.Generator, code: Array, pace: Array) -> tuple[Array, Array]:
-    """Factors for holds and gaps that draw paces together and add habits, so that people cannot be memorised."""
+def _as_new_people(random: np.random.Generator, code: Array, hold_s: Array, gap_s: Array, pace: Array) -> list[Array]:
+    """Holds and gaps with paces drawn together, another evenness and new habits, so that nobody can be memorised."""
     people = len(code)
     row = np.arange(people)[:, None, None]
     shift = (pace.mean(0) - pace) * random.uniform(0, 0.8) + random.normal(random.normal(0, 0.1, 2), 0.04, (people, 2))
-    habit_of_key = random.normal(0, 0.05, (people, _KEYS))[row, code]
-    habit_of_pair = random.normal(0, 0.08, (people, _KEYS, _KEYS))[row, np.roll(code, 1, axis=-1), code]
-    return np.exp(shift[row, 0] + habit_of_key), np.exp(shift[row, 1] + habit_of_pair)
+    unevenness = random.normal(random.normal(0, 0.1, 2), 0.06, (people, 2))
+    of_key = random.normal(random.normal(0, 0.04, (3, 1, _KEYS)), 0.04, (3, people, _KEYS))
+    earlier = np.roll(code, 1, axis=-1)
+    of_pair = random.normal(0, 0.07, (people, _KEYS, _KEYS))[row, earlier, code]
+    habits = of_key[0, row, code], of_key[1, row, code] + of_key[2, row, earlier] + of_pair
+    return [
+        times_s * np.exp(shift[row, at] + habit + unevenness[row, at] * np.tanh(np.log(times_s + 0.01) - pace[row, at]))
+        for at, (times_s, habit) in enumerate(zip((hold_s, gap_s), habits, strict=True))
+    ]
 
 
 def _hesitations_s(random: np.random.Generator, code: Array) -> Array:

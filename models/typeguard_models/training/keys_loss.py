@@ -13,6 +13,7 @@ from typeguard_models.networks.rhythm import TRAITS, RhythmEncoder
 from typeguard_models.training.keys_batches import Pool
 
 _NAMING_SHARE = 0.2
+_TRAIT_DROPOUT = 0.15
 
 
 class Objective(nn.Module):
@@ -22,8 +23,8 @@ class Objective(nn.Module):
         super().__init__()
         self.encoder = encoder
         self._pools = pools
-        keys = np.array([pool.keys for pool in pools])
-        self._shares = keys / keys.sum()
+        shares = np.array([pool.keys for pool in pools]) ** 1.25  # A small set is soon memorised.
+        self._shares = shares / shares.sum()
         self.log_sharpness = nn.Parameter(torch.full((2,), 2.7))
         self.prototypes = nn.ParameterList(0.1 * torch.randn(pool.people, TRAITS) for pool in pools)
 
@@ -34,8 +35,10 @@ class Objective(nn.Module):
         batch = self._pools[chosen].batch(random, prototypes.numpy(force=True))
         code, timing = (torch.from_numpy(part).to(device) for part in (batch.code, batch.timing))
         summaries = self.encoder(code.flatten(0, 1), timing.flatten(0, 1)).unflatten(0, code.shape[:2])
+        kept = random.random(TRAITS) > _TRAIT_DROPOUT
+        thinned = summaries * torch.tensor(np.r_[kept, kept, True]).to(device)
         with torch.autocast(device.type, enabled=False):
-            loss = self._verification_loss(summaries[:, : batch.enrolled], summaries[:, batch.enrolled :])
+            loss = self._verification_loss(thinned[:, : batch.enrolled], thinned[:, batch.enrolled :])
         if batch.person is None:
             return loss
         return loss + _NAMING_SHARE * self._naming_loss(summaries, prototypes, torch.tensor(batch.person).to(device))

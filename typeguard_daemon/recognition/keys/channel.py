@@ -13,8 +13,11 @@ from typeguard_daemon.recordings.keys import KeyPress, Keys
 
 LIVE_WINDOW_KEYS = 40
 HOP_KEYS = 5
-_LOG_ODDS_RANGE = (-10.0, 4.0)
-_SUPPORT_PER_KEY = 0.04
+_BENEFIT_OF_DOUBT = 0.5
+"""Added to the log odds. An owner's off day hovers near even odds for far longer than a stranger does."""
+_SUPPORT_PER_LOG_ODDS = 0.06
+_SUPPORT_RANGE = (-0.4, 0.15)
+"""Per key, so that one odd word cannot lock, and keys cannot drown out the hands."""
 
 
 class KeyChannel:
@@ -35,9 +38,9 @@ class KeyChannel:
         self._fresh_keys = 0
         summary = self._recogniser.encoder.summaries([Keys.from_presses(self._window)])
         log_odds = self._recogniser.calibration.log_odds(summary, self._gallery)[0]
-        support = float(np.clip(log_odds.max(), *_LOG_ODDS_RANGE)) * _SUPPORT_PER_KEY * HOP_KEYS
+        per_key = np.clip((log_odds.max() + _BENEFIT_OF_DOUBT) * _SUPPORT_PER_LOG_ODDS, *_SUPPORT_RANGE)
         sample = summary[0] * HOP_KEYS / len(self._window)
-        return Evidence(press.down_s, Channel.KEYS, support, int(log_odds.argmax()), sample)
+        return Evidence(press.down_s, Channel.KEYS, float(per_key) * HOP_KEYS, int(log_odds.argmax()), sample)
 
     def reset(self) -> None:
         self._window.clear()

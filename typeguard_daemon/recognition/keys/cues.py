@@ -1,5 +1,6 @@
 """The terms of the log odds that a probe is a person's."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,26 +29,27 @@ class Gallery:
         """(probes, people, cues)"""
         probes = Traits.of(summaries)
         alike = probes.similarity(self._whole)
-        to_parts = np.array([probes.similarity(part) for part in self._parts])
+        to_part = np.max([probes.similarity(part) for part in self._parts], axis=0)
         to_shifted = np.max([probes.similarity(shifted) for shifted in self._shifted], axis=0)
         brevity = 7 * key_count(summaries).clip(10, 200)[:, None] ** -0.5
+        oddness = np.log(probes.energy.sum(1) / probes.trust.sum(1) + 1e-6)[:, None]
         terms = (
             np.ones_like(alike),
             alike,
             alike * brevity,
             brevity,
             self._settled,
-            self._settled * (to_parts.max(0) - to_parts.mean(0)),
+            self._settled * (to_part - alike),
             np.maximum(to_shifted - alike - _SHIFT_MARGIN, 0),
             self._crowding,
             _crowding(probes, self._cohort)[:, None],
-            np.log(probes.energy.sum(1) / probes.trust.sum(1) + 1e-6)[:, None],
+            oddness,
         )
         return np.stack(np.broadcast_arrays(*terms), axis=-1)
 
 
 def _crowding(traits: Traits, cohort: Traits) -> Array:
     """The likeness to the nearest of the cohort. A match on a common rhythm says less than one on a rare rhythm."""
-    nearest = int(np.ceil(_CROWD_SHARE * len(cohort.trust)))
+    nearest = math.ceil(_CROWD_SHARE * len(cohort.trust))
     likeness = np.sort(traits.similarity(cohort), axis=1)[:, ::-1]
     return np.asarray(likeness[:, :nearest].sum(1) / max(nearest, 1))
