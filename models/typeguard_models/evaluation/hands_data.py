@@ -42,9 +42,12 @@ def scenes(data_set: Path, *splits: Split) -> list[list[list[Hands]]]:
     return list(sites.values())
 
 
-def filmed_scenes(cache: Path, split: Split) -> list[list[list[Hands]]]:
-    """Simulated typists, rendered and tracked, three sittings each. Slow to make, so they are kept in `cache`."""
-    desks, people, seconds = (16, 9, 3.5) if split == "train" else (6, 5, 7)
+def filmed_scenes(cache: Path, split: Split, desks: int = 16) -> list[list[list[Hands]]]:
+    """Simulated typists, rendered and tracked, three sittings each. Slow to make, so they are kept in `cache`.
+
+    `desks` applies to the training split.
+    """
+    desks, people, seconds = (desks, 9, 3.5) if split == "train" else (6, 5, 7)
     tracker, sites = HandTracker(), []
     for desk in progress(range(desks), "Filming"):
         first = FIRST_SEED[split] + 5000 + desk * people

@@ -19,17 +19,18 @@ from typeguard_models.training.export import load_state, save_state
 from typeguard_models.training.hands_calibration import Source, fit_covariances, fit_fusion
 from typeguard_models.training.hands_encoder import export_encoder, train_encoder
 
-_STEPS = {Scorers.WORKPLACE: 2400, Scorers.STANDARD: 500}  # In this order: the second carries on from the first.
+# Scorers, steps and filmed desks. Each stage carries on from the one before, so WLASL comes in only at the end.
+_STAGES = ((Scorers.WORKPLACE, 2400, 16), (Scorers.WORKPLACE, 2500, 40), (Scorers.STANDARD, 400, 40))
 
 
 def rebuild(data: Path, out: Path) -> None:
     """DATA holds hands-typing, hands-shrec and hands-wlasl. Run it again to resume."""
     torch.manual_seed(0)
     encoder = Encoder(Design())
-    for scorers, steps in _STEPS.items():
+    for stage, (scorers, steps, desks) in enumerate(_STAGES, 1):
         clips = (scenes(data / name, "train") for name in CLIP_SETS[scorers])
-        sources = [filmed_scenes(out, "train"), typing_scenes(data), *clips]
-        train_encoder(encoder, sources, steps, out / f"hands-{scorers}.pt")
+        sources = [filmed_scenes(out, "train", desks), typing_scenes(data), *clips]
+        train_encoder(encoder, sources, steps, out / f"hands-stage-{stage}.pt")
         stylenet = _export(encoder, out, scorers)
         train, validation = (public_sources(data, out, split, scorers, stylenet) for split in ("train", "validation"))
         _calibrate(list(train.values()), list(validation.values()), out, scorers)
