@@ -43,17 +43,17 @@ def scenes(data_set: Path, *splits: Split) -> list[list[list[Hands]]]:
 
 
 def filmed_scenes(cache: Path, split: Split, desks: int = 16) -> list[list[list[Hands]]]:
-    """Simulated typists, rendered and tracked, three sittings each. Slow to make, so they are kept in `cache`.
+    """Simulated typists, rendered and tracked, in several sittings. Slow to make, so they are kept in `cache`.
 
     `desks` applies to the training split.
     """
-    desks, people, seconds = (desks, 9, 3.5) if split == "train" else (6, 5, 7)
+    desks, people, sittings, seconds = (desks, 9, 3, 3.5) if split == "train" else (6, 5, 6, 7)
     tracker, sites = HandTracker(), []
     for desk in progress(range(desks), "Filming"):
         first = FIRST_SEED[split] + 5000 + desk * people
         camera, site = Camera.random(np.random.default_rng(first)), []
         for seed in range(first, first + people):
-            paths = [cache / f"filmed-{split}" / str(seed) / f"{sitting}.hands.npz" for sitting in range(3)]
+            paths = [cache / f"filmed-{split}" / str(seed) / f"{sitting}.hands.npz" for sitting in range(sittings)]
             for sitting, path in enumerate(paths):
                 if not path.exists():
                     rng, fps = np.random.default_rng([seed, sitting]), 60 if sitting == desk % 3 else 30

@@ -7,7 +7,8 @@ import numpy as np
 
 from typeguard_daemon.choices import Scorers
 from typeguard_daemon.inference import Network
-from typeguard_daemon.recognition.hands.windows import SPAN_S, window_starts
+from typeguard_daemon.recognition.hands.recogniser import HOP_S, describe_recording
+from typeguard_daemon.recognition.hands.windows import SPAN_S
 from typeguard_daemon.recordings.hands import Hands, read_hands
 from typeguard_models.evaluation.hands_data import (
     FIRST_SEED,
@@ -50,12 +51,15 @@ def clip_source(sites: Sequence[Sequence[Sequence[Hands]]], stylenet: Network, r
 
 
 def filmed_source(sites: Sequence[Sequence[Sequence[Hands]]], stylenet: Network) -> Source:
-    """Enrols two sittings, and probes with single windows of the third."""
+    """Enrols one sitting, and again two thirds of them, and probes with single windows of the last third."""
 
-    def windows(hands: Hands) -> list[Hands]:
-        return [hands.between(start, start + SPAN_S) for start in window_starts(hands, 1)]
+    def described(sittings: Sequence[Hands]) -> tuple[Person, Person]:
+        rows = [describe_recording(hands, stylenet, HOP_S) for hands in sittings]
+        cut = 2 * len(rows) // 3
+        probes = np.concatenate(rows[cut:])[::2]
+        return Person(rows[0], probes), Person(np.concatenate(rows[:cut]), probes)
 
-    return [[Person.described(person[:2], windows(person[2]), stylenet) for person in site] for site in sites]
+    return [group for site in sites for group in zip(*map(described, site), strict=True)]
 
 
 def simulated_source(split: Split, stylenet: Network, desks: int = 20, people: int = 5) -> Source:

@@ -16,9 +16,8 @@ from typeguard_daemon.recognition.interface import Evidence, Template
 from typeguard_daemon.recordings.hands import HandFrame, Hands
 
 # Windows overlap and neighbours are alike, so a second of typing is worth much less than one window's log odds.
-_SUPPORT_PER_S = 0.5
-_LOG_ODDS_RANGE = (-6.0, 4.0)
-_BENEFIT_OF_DOUBT = 1.0
+_SUPPORT_PER_S = 0.8
+_LOG_ODDS_RANGE = (-5.0, 2.0)
 
 
 class HandChannel:
@@ -61,7 +60,7 @@ class HandChannel:
         rows, log_odds = self._match(window)
         if log_odds.max() < 0:  # With one hand in view, or one behind the other, the sides may have been swapped.
             rows, log_odds = max((rows, log_odds), self._match(window[::-1] * [-1, 1, 1]), key=lambda m: m[1].max())
-        support = _SUPPORT_PER_S * HOP_S * np.clip(log_odds.max() + _BENEFIT_OF_DOUBT, *_LOG_ODDS_RANGE)
+        support = _SUPPORT_PER_S * HOP_S * np.clip(log_odds.max(), *_LOG_ODDS_RANGE)
         return Evidence(self._frames[-1].t, Channel.HANDS, float(support), int(log_odds.argmax()), rows.ravel())
 
     def _match(self, window: Array) -> tuple[Array, Array]:

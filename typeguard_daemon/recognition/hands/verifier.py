@@ -1,8 +1,7 @@
 """Scores closeness to one owner, scaled by that owner's own spread.
 
-A probe's difference from the owner's mean is explained either by the owner's spread alone, or by that plus the
-differences between people who share a set-up. Only the second comes with the product, so the verifier cannot learn
-a camera.
+A probe's difference from the owner's mean counts most along the axes where people who share a set-up differ and the
+owner is steady. How people differ comes with the product, so the verifier cannot learn a camera.
 """
 
 from dataclasses import asdict, dataclass
@@ -31,7 +30,6 @@ _PRIOR_WINDOWS = 40.0  # How much of the owner's own data it takes to match the 
 _LEAST_PRIOR_SHARE = 0.15
 _DRIFT = 0.05  # Room for another day, as a share of the difference between people.
 _TAIL_DEGREES = 4.0
-_SQUASH = 4.0
 _HALF_ROAMING_TRAVEL = -2.9  # The logarithm of the palm's mean distance from its place, in hand lengths.
 _ROAMING_PRIOR_SHARE = 0.85  # A few gestures say little of how the next will vary.
 
@@ -85,7 +83,7 @@ def roaming(mean: Array) -> Array:
 
 
 class _Block:
-    """One hand's test on one block of features, along axes where both explanations are uncorrelated."""
+    """One hand's test on one block of features, along axes that decorrelate both spreads at once."""
 
     def __init__(self, own: Array, windows: float, within: Array, between: Array, roams: float) -> None:
         looseness = (windows * np.mean(np.diag(own) / np.diag(within)) + 1) / (windows + 1)
@@ -95,7 +93,12 @@ class _Block:
         ratios, axes = np.linalg.eigh(whiten @ between @ whiten.T)
         self._axes, self._widening = whiten.T @ axes, 1 + ratios
 
-    def log_ratio(self, changes: Array) -> Array:
+    def closeness(self, changes: Array) -> Array:
+        """The logarithm of the surprise to expect from the owner, over that found.
+
+        A likelihood ratio would also credit a stranger for each axis on which people could differ and these two do
+        not. A tracker makes all hands alike on many such axes.
+        """
         missing = np.isnan(changes)
         along = np.nan_to_num(changes) @ self._axes
         for row in np.flatnonzero(missing.any(1) & ~missing.all(1)):  # An unseen joint takes its likeliest value.
@@ -103,7 +106,8 @@ class _Block:
             along[row] -= np.linalg.solve(free @ free.T, free @ along[row]) @ free
         squares = along**2 / _TAIL_DEGREES
         surprise = (_TAIL_DEGREES + 1) * (np.log1p(squares) - np.log1p(squares / self._widening))
-        return np.asarray((np.log(self._widening) - surprise).sum(1) / 2 * (1 - missing.mean(1)))
+        seen = 1 - missing.mean(1)
+        return np.asarray(np.log((seen * (1 - 1 / self._widening).sum() + 2) / (seen * surprise.sum(1) + 2)))
 
 
 class Gallery:
@@ -138,12 +142,12 @@ class Gallery:
         changes, weights = difference(rows, self._mean), rows[..., WEIGHT]
         total = np.zeros((len(rows), len(CLUES)))
         for side, tests in enumerate(self._blocks):
-            ratios = [
-                test.log_ratio(changes[:, side, block]) for test, block in zip(tests, BLOCKS.values(), strict=True)
+            close = [
+                test.closeness(changes[:, side, block]) for test, block in zip(tests, BLOCKS.values(), strict=True)
             ]
             near = rests.nearness(rows[:, side, ENDS], self._rests[:, side], self._mean[side, SIZE])
             near *= np.isfinite(changes[:, side, PLACE.start])
-            total += np.c_[np.arcsinh(np.transpose(ratios) / _SQUASH), near, np.ones(len(rows))] * weights[:, [side]]
+            total += np.c_[np.transpose(close), near, np.ones(len(rows))] * weights[:, [side]]
         return np.kron(self._regimes, total / np.sqrt(weights.sum(1, keepdims=True) + 0.05))
 
     def log_odds(self, rows: Array) -> Array:
