@@ -1,0 +1,35 @@
+"""The shipped StyleNet beside one of the paper's size, on a window of both hands. Needs PyTorch."""
+
+import tempfile
+import time
+import timeit
+from pathlib import Path
+
+import numpy as np
+
+from typeguard_daemon.choices import Scorers
+from typeguard_daemon.inference import Network
+from typeguard_daemon.recognition.hands.recogniser import weight_files
+from typeguard_daemon.recognition.hands.windows import CHANNELS, SAMPLES
+from typeguard_daemon.recordings.hands import JOINTS
+from typeguard_models.networks.stylenet import PAPER_WIDTH, Design, Encoder
+from typeguard_models.training.hands_encoder import export_encoder
+from typeguard_models.weights import WEIGHTS
+
+
+def _cpu_ms(graph: Path) -> float:
+    network, window = Network(graph), np.random.default_rng(0).random((2, JOINTS, SAMPLES, CHANNELS), np.float32)
+    return 1000 * float(
+        np.median(timeit.repeat(lambda: network(window), timer=time.process_time, number=1, repeat=200))
+    )
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        export_encoder(Encoder(Design(PAPER_WIDTH)), wide := Path(folder) / "wide.onnx")
+        shipped, paper = _cpu_ms(weight_files(WEIGHTS, Scorers.STANDARD)[0]), _cpu_ms(wide)
+    print(f"Shipped {shipped:.1f} ms, the paper's size {paper:.1f} ms: {paper / shipped:.1f}x less CPU")
+
+
+if __name__ == "__main__":
+    main()
