@@ -18,7 +18,7 @@ class Figures:
 
 
 FIGURES = {
-    Sensitivity.RELAXED: Figures(0.53, 100),
-    Sensitivity.BALANCED: Figures(0.75, 75),
-    Sensitivity.STRICT: Figures(1.3, 55),
+    Sensitivity.RELAXED: Figures(1.2, 80),
+    Sensitivity.BALANCED: Figures(1.9, 55),
+    Sensitivity.STRICT: Figures(2.9, 41),
 }

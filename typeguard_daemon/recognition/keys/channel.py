@@ -15,8 +15,8 @@ LIVE_WINDOW_KEYS = 40
 HOP_KEYS = 5
 _BENEFIT_OF_DOUBT = 0.75
 """Added to the log odds. An owner's off day hovers near even odds for far longer than a stranger does."""
-_SUPPORT_PER_LOG_ODDS = 0.06
-_SUPPORT_RANGE = (-0.4, 0.15)
+_SUPPORT_PER_LOG_ODDS = 0.05
+_SUPPORT_RANGE = (-0.25, 0.15)
 """Per key, so that one odd word cannot lock, and keys cannot drown out the hands."""
 
 
