@@ -117,3 +117,12 @@ def test_a_shared_clock_tick_neither_helps_a_stranger_nor_is_missed_in_the_owner
     coarse_probes = [on_tick(keys, tick_s) for keys in probes]
     assert abs((recogniser.score(coarse, coarse_probes) - plain)[~is_owner].mean()) < 0.5
     assert abs((recogniser.score(fine, coarse_probes) - plain)[is_owner].mean()) < 0.5
+
+
+def test_nothing_of_one_recording_carries_over_a_reset(recogniser, templates, probes):
+    channel = KeyChannel(recogniser, templates)
+    for press in (*probes[0][:23].presses(), KeyPress("ctrl", 5, 14)):
+        channel.feed(press)
+    channel.reset()
+    after = [piece.support for piece in filter(None, map(channel.feed, probes[1].presses()))]
+    assert after == [piece.support for piece in evidence(recogniser, templates, probes[1])]

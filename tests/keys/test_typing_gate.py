@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tests.typists import typing_keys
-from typeguard_daemon.recognition.keys.typing import typing_only
+from typeguard_daemon.recognition.keys.typing import TypingGate, typing_only
 from typeguard_daemon.recordings.keys import KeyPress, Keys
 
 
@@ -46,3 +46,9 @@ def test_a_long_deletion_counts_as_a_correction_only():
 
 def test_a_modifier_whose_release_was_lost_does_not_hide_typing():
     assert admitted([KeyPress("alt", 0, 3600), *pressed("later", start_s=20)]) == list("later")
+
+
+def test_a_shortcut_does_not_hide_typing_on_an_earlier_clock():
+    gate = TypingGate()
+    gate.admit(KeyPress("ctrl", 900, 900.3))
+    assert all(map(gate.admit, pressed("another")))

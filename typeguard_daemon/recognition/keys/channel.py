@@ -43,5 +43,6 @@ class KeyChannel:
         return Evidence(press.down_s, Channel.KEYS, float(per_key) * HOP_KEYS, int(log_odds.argmax()), sample)
 
     def reset(self) -> None:
+        self._gate.reset()
         self._window.clear()
         self._fresh_keys = 0

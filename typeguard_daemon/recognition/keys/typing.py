@@ -22,12 +22,17 @@ class TypingGate:
     """Judges presses one at a time, in order of going down. Slowness never excludes a press."""
 
     def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
         self._recent_down_s: deque[float] = deque(maxlen=_BURST_KEYS)
         self._modifier_up_s = -math.inf
         self._previous_key = ""
         self._run = 0
 
     def admit(self, press: KeyPress) -> bool:
+        if self._recent_down_s and press.down_s < self._recent_down_s[-1] - _LONGEST_SHORTCUT_S:
+            self.reset()  # Another clock. A modifier from the old one would seem held until this one caught up.
         self._run = self._run + 1 if press.key == self._previous_key else 1
         self._previous_key = press.key
         is_machine = self._is_machine(press)
