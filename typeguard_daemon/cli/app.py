@@ -1,8 +1,9 @@
 """The command line's entry point."""
 
+import io
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
 
@@ -51,17 +52,37 @@ def typeguard(
 def main() -> None:
     # The matrices here are small, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="surrogateescape")  # A file name that is not UTF-8 goes out as it came in.
     try:
-        app(prog_name="typeguard")
+        exit_code = app(prog_name="typeguard", standalone_mode=False)
+        print(end="", flush=True)  # At exit, a failure to write could no longer be handled.
     except TypeGuardError as error:
         _fail(str(error), error.exit_code)
+    except typer.TyperException as error:
+        _fail_on_usage(error)
+    except typer.Abort:  # What typer makes of an EOFError.
+        _fail("An input ended early. Check the files given, and try again.", 1)
+    except BrokenPipeError:  # The reader has had enough, as `head` does.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except OSError as error:
         _fail(
             f"{error.filename or 'A file'}: {error.strerror or error}. Check the path, its permissions and free space.",
             1,
         )
+    sys.exit(exit_code)
 
 
-def _fail(message: str, exit_code: int) -> None:
+def _fail_on_usage(error: typer.TyperException) -> NoReturn:
+    message, context = error.format_message(), getattr(error, "ctx", None)
+    if message.startswith("Usage:"):  # A bare group of commands answers with its help.
+        print(message, file=sys.stderr)
+        sys.exit(error.exit_code)
+    cause, command = " ".join(message.split()), context.command_path if context else "typeguard"
+    _fail(f"{cause}{'' if cause.endswith(('.', '?', '?)')) else '.'} See `{command} --help`.", error.exit_code)
+
+
+def _fail(message: str, exit_code: int) -> NoReturn:
     print(f"typeguard: {' '.join(message.splitlines())}", file=sys.stderr)
     sys.exit(exit_code)
