@@ -93,7 +93,8 @@ def _files(path: Path) -> Sequence[Path]:
         raise TypeGuardError(f"There is no file at {path}", "Check the path")
     if not _suffix(path):
         raise TypeGuardError(f"{path.name} is not a recording", _NAMING)
-    return [path, *(other for suffix in _FORMATS if (other := Path(f"{_stem(path)}{suffix}")).is_file())]
+    spellings = [spelling for suffix in _FORMATS for spelling in (suffix, suffix.upper())]  # Cameras write .MOV.
+    return [path, *(other for suffix in spellings if (other := Path(f"{_stem(path)}{suffix}")).is_file())]
 
 
 def _listing(folder: Path) -> list[Path]:

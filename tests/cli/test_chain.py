@@ -77,6 +77,13 @@ def test_a_bad_video_gets_one_line_and_the_old_output_survives(tmp_path, cause):
     assert {path.name for path in tmp_path.iterdir()} <= {video.name, out.name}
 
 
+def test_track_never_overwrites_a_video(tmp_path):
+    other = tmp_path / "other.MOV"
+    other.write_text("earlier work")
+    assert "name of a video" in refusal("track", typing_video(tmp_path / "clip.avi", 1, 0.2), "-o", other)
+    assert other.read_text() == "earlier work"
+
+
 def test_too_short_an_enrolment_gets_one_line(simulated):
     short = simulated / "hands" / "p1" / "0.hands.npz"
     write_hands(brief := simulated / "brief.hands.npz", read_hands(short).between(0, 3))

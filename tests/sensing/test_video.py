@@ -1,4 +1,6 @@
+import os
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -27,6 +29,13 @@ def test_every_frame_comes_with_its_time(clip):
 
 def test_a_path_may_hold_any_letters(clip, tmp_path):
     copy = tmp_path / "Hände 手 %d.avi"
+    copy.write_bytes(clip.read_bytes())
+    assert len(list(Video(copy))) == Video(clip).frames
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS allows no such name")
+def test_a_path_need_not_be_utf8(clip, tmp_path):
+    copy = tmp_path / os.fsdecode(b"caf\xe9.avi")
     copy.write_bytes(clip.read_bytes())
     assert len(list(Video(copy))) == Video(clip).frames
 

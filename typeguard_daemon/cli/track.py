@@ -23,7 +23,7 @@ def track(
     """Save the hand skeletons in every frame of a video."""
     import numpy as np
 
-    from typeguard_daemon.library import track_video
+    from typeguard_daemon.library import VIDEO_SUFFIXES, track_video
     from typeguard_daemon.recordings.hands import HandFrame, write_hands
     from typeguard_daemon.sensing.frame import Frame
     from typeguard_daemon.sensing.tracker import HandTracker
@@ -37,8 +37,8 @@ def track(
             self.cpu_s += time.process_time() - start
             return hands
 
-    if out.resolve() == video.resolve():
-        raise TypeGuardError("That would overwrite the video", "Give -o a name that ends in .hands.npz")
+    if out.resolve() == video.resolve() or out.suffix.lower() in VIDEO_SUFFIXES:
+        raise TypeGuardError(f"{out.name} is the name of a video", "Give -o a name that ends in .hands.npz")
     tracker = TimedTracker()
     with replacing(out) as partial:
         hands = track_video(video, tracker)

@@ -61,8 +61,10 @@ class Video:
             raise TypeGuardError(f"No frame of {self.path.name} can be decoded", "Convert it to H.264 or Motion JPEG")
 
     def _open(self, *options: int) -> cv2.VideoCapture:
-        # An absolute path cannot be taken for a URL.
-        video = cv2.VideoCapture(str(self.path.absolute()), cv2.CAP_FFMPEG, options)
+        name = str(self.path.absolute())  # An absolute path cannot be taken for a URL.
+        with self.path.open("rb") as file:
+            is_utf8 = name.encode(errors="replace").decode() == name  # OpenCV crashes on any other name.
+            video = cv2.VideoCapture(name if is_utf8 else f"/dev/fd/{file.fileno()}", cv2.CAP_FFMPEG, options)
         if not video.isOpened():
             raise TypeGuardError(f"{self.path.name} is cut short or is not a video", _REMEDY)
         return video
