@@ -8,13 +8,12 @@ import numpy as np
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.choices import Scorers
+from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.library import Entry, Kind
 from typeguard_daemon.progress import progress
 from typeguard_daemon.recognition.drawing.recogniser import MotionRecogniser, StrokeRecogniser
-from typeguard_daemon.recognition.hands.recogniser import HandRecogniser
 from typeguard_daemon.recognition.interface import Recogniser
-from typeguard_daemon.recognition.keys.recogniser import KeyRecogniser
 
 _PROBES_AT_ONCE = 500
 
@@ -22,9 +21,9 @@ _PROBES_AT_ONCE = 500
 def recogniser_for(kind: Kind, scorers: Scorers, weights: Path) -> Recogniser[Any]:
     match kind:
         case Kind.HANDS:
-            return HandRecogniser(scorers, weights)
+            return Recognisers(scorers, weights).hands
         case Kind.KEYS:
-            return KeyRecogniser(scorers, weights)
+            return Recognisers(scorers, weights).keys
         case Kind.STROKES:
             return StrokeRecogniser()
         case Kind.MOTION:

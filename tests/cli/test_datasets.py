@@ -71,5 +71,12 @@ def test_train_fine_tunes_into_a_folder_that_other_commands_use(simulated, tmp_p
     assert "other data or options" in refusal("train", simulated / "hands", "-o", out, "--steps", 3)
 
 
+@pytest.mark.parametrize("suffix", [".onnx", ".npz"])
+def test_damaged_weights_get_one_line(simulated, tmp_path, suffix):
+    for path in WEIGHTS.glob("keys-standard.*"):
+        (tmp_path / path.name).write_bytes(path.read_bytes()[: 999 if path.suffix == suffix else None])
+    assert "cannot be loaded" in refusal("compare", simulated / "keys", simulated / "keys/p0", "--weights", tmp_path)
+
+
 def test_missing_weights_are_named(simulated, tmp_path):
     assert "keys-standard" in refusal("evaluate", simulated / "keys", "--weights", tmp_path)

@@ -1,9 +1,9 @@
 """The two typing recognisers, side by side."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from typeguard_daemon.choices import Channel, Scorers
 from typeguard_daemon.errors import TypeGuardError
@@ -14,6 +14,8 @@ from typeguard_daemon.recordings.hands import Hands
 from typeguard_daemon.recordings.keys import Keys
 from typeguard_models.weights import WEIGHTS
 
+T = TypeVar("T")
+
 
 class Recognisers:
     """Each loads on first use."""
@@ -23,11 +25,18 @@ class Recognisers:
 
     @cached_property
     def hands(self) -> HandRecogniser:
-        return HandRecogniser(self.scorers, self._weights)
+        return self._load(HandRecogniser)
 
     @cached_property
     def keys(self) -> KeyRecogniser:
-        return KeyRecogniser(self.scorers, self._weights)
+        return self._load(KeyRecogniser)
+
+    def _load(self, recogniser: Callable[[Scorers, Path], T]) -> T:
+        try:
+            return recogniser(self.scorers, self._weights)
+        except Exception as error:  # onnxruntime's errors share no other base.
+            remedy = "Reinstall TypeGuard" if self._weights == WEIGHTS else "Name a folder that `typeguard train` wrote"
+            raise TypeGuardError(f"The weights in {self._weights} cannot be loaded ({error})", remedy) from error
 
     @property
     def model(self) -> str:

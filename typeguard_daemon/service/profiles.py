@@ -32,7 +32,7 @@ def chosen_recognisers(settings: Settings) -> tuple[Recognisers, TypeGuardError 
 def _loaded(scorers: Scorers, weights: str) -> tuple[Recognisers, TypeGuardError | None]:
     if not weights:
         return Recognisers(scorers), None
-    with suppress(Exception):  # onnxruntime's errors share no other base.
+    with suppress(TypeGuardError):
         if (own := Recognisers(scorers, Path(weights))).model:
             return own, None
     remedy = "Name a folder that `typeguard train` wrote, or run `typeguard config reset weights`"
