@@ -55,7 +55,7 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="surrogateescape")  # A file name that is not UTF-8 goes out as it came in.
     try:
-        exit_code = app(prog_name="typeguard", standalone_mode=False)
+        exit_code = app(prog_name="typeguard", standalone_mode=False) or 0
         print(end="", flush=True)  # At exit, a failure to write could no longer be handled.
     except TypeGuardError as error:
         _fail(str(error), error.exit_code)
