@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -30,13 +31,24 @@ def test_a_bare_group_lists_its_commands():
     assert "\n  calibrate" in typeguard("thresholds").stderr
 
 
+def complaints_on_writing_to(file, simulated):
+    command = [sys.executable, "-m", "typeguard_daemon", "compare", simulated / "keys", simulated / "keys/p0"]
+    buffered = {**os.environ, "PYTHONUNBUFFERED": ""}
+    return subprocess.run(command, stdout=file, stderr=subprocess.PIPE, env=buffered).stderr.splitlines()
+
+
 def test_a_reader_that_stops_early_causes_no_complaint(simulated):
     reading, writing = os.pipe()
     os.close(reading)
-    command = [sys.executable, "-m", "typeguard_daemon", "compare", simulated / "keys", simulated / "keys/p0"]
     with os.fdopen(writing) as pipe:
-        done = subprocess.run(command, stdout=pipe, stderr=subprocess.PIPE, env={**os.environ, "PYTHONUNBUFFERED": ""})
-    assert done.stderr == b""
+        assert complaints_on_writing_to(pipe, simulated) == []
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="macOS has no /dev/full")
+def test_a_full_disk_gets_one_line(simulated):
+    with Path("/dev/full").open("w") as full:
+        (line,) = complaints_on_writing_to(full, simulated)
+    assert b"free space" in line
 
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="macOS allows no such name")

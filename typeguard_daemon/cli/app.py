@@ -56,7 +56,7 @@ def main() -> None:
         sys.stdout.reconfigure(errors="surrogateescape")  # A file name that is not UTF-8 goes out as it came in.
     try:
         exit_code = app(prog_name="typeguard", standalone_mode=False) or 0
-        print(end="", flush=True)  # At exit, a failure to write could no longer be handled.
+        _flush_output()
     except TypeGuardError as error:
         _fail(str(error), error.exit_code)
     except typer.TyperException as error:
@@ -64,7 +64,6 @@ def main() -> None:
     except typer.Abort:  # What typer makes of an EOFError.
         _fail("An input ended early. Check the files given, and try again.", 1)
     except BrokenPipeError:  # The reader has had enough, as `head` does.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(1)
     except OSError as error:
         _fail(
@@ -72,6 +71,15 @@ def main() -> None:
             1,
         )
     sys.exit(exit_code)
+
+
+def _flush_output() -> None:
+    """Left until the exit, a failure to write could not be handled."""
+    try:
+        print(end="", flush=True)
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Or the exit would try again, and complain.
+        raise
 
 
 def _fail_on_usage(error: typer.TyperException) -> NoReturn:
