@@ -13,7 +13,6 @@ from typeguard_daemon.recognition.hands.windows import CHANNELS, SAMPLES
 from typeguard_daemon.recordings.hands import JOINTS, PARENT
 
 PAPER_WIDTH = 64
-SUBSETS = 3
 _LAYERS = ((1, 1), (1, 1), (1, 1), (1, 1), (2, 2), (2, 1), (2, 1), (4, 2), (4, 1), (4, 1))  # (widths, stride)
 _SPATIAL_NON_LOCAL_LAYER = 8
 _TEMPORAL_NON_LOCAL_LAYER = 10
