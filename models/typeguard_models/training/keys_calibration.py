@@ -46,7 +46,7 @@ def _trials(
     for most in _ENROLMENT_KEYS:
         cuts = [min(most, len(keys) // 2) for keys in people]
         gallery = Gallery([encoder.template([keys[:cut]]) for keys, cut in zip(people, cuts, strict=True)], cohort)
-        probes = [_stretch(random, people[who][cuts[who] :], random.choice(_PROBE_KEYS)) for who in maker]
+        probes = [_stretch(random, people[who][cuts[who] :], random.choice(_PROBE_KEYS)) for who in maker.tolist()]
         cues = gallery.cues(encoder.summaries(probes))
         yield cues[is_genuine], True
         yield cues[~is_genuine], False
