@@ -50,7 +50,7 @@ def test_evaluate_reports_rates_with_an_interval_and_plots(simulated, tmp_path):
 
 
 def test_evaluate_finds_no_skill_where_the_people_are_one_person(simulated, tmp_path):
-    for name in "abc":
+    for name in ("a", "\u5c71\u7530", "caf\udce9"):
         shutil.copytree(simulated / "keys" / "p0", tmp_path / "same" / name)
     (report,) = json_lines("evaluate", tmp_path / "same", "-o", tmp_path / "report")
     assert report["strangers"]["eer"] == pytest.approx(0.5, abs=0.03)

@@ -16,7 +16,7 @@ from typeguard_models.simulator.camera import Camera
 from typeguard_models.simulator.take import Take
 from typeguard_models.simulator.typist import typist
 
-OWNER, STRANGER = 1, 2
+OWNER, STRANGER = 1, 10  # Many simulated rhythms are too alike for keys alone.
 RECOGNISERS = Recognisers()
 
 

@@ -20,7 +20,7 @@ def register(app: typer.Typer) -> None:
 
 def demo(
     plot: Annotated[Path | None, typer.Option(help="Save the confidence plot as PNG, SVG or PDF.")] = None,
-    seed: Annotated[int, typer.Option(min=0, max=400_000, help="Picks the two simulated people.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, max=400_000, help="Picks the two simulated people.")] = 1,
     as_json: Json = False,
 ) -> None:
     """Watch a simulated stranger take over from a simulated owner. Needs no camera, and locks nothing."""

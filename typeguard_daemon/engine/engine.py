@@ -57,7 +57,7 @@ class Engine:
 
     def restore_trust(self) -> None:
         self._trust.restore()
-        for part in (self._hands, self._keys, self._synchrony):
+        for part in (self._hands, self._keys, self._gate, self._synchrony):
             if part:
                 part.reset()
 

@@ -1,6 +1,7 @@
 """Prints the figures of the hand model's card: `python -m typeguard_models.evaluation.hands DATA CACHE`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,19 +11,17 @@ from typeguard_daemon.arrays import Array
 from typeguard_daemon.choices import Scorers
 from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.inference import Network
-from typeguard_daemon.recognition.hands.description import BONES, STYLENET_BLOCKS, average
+from typeguard_daemon.recognition.hands.description import STYLENET_BLOCKS
 from typeguard_daemon.recognition.hands.recogniser import weight_files
-from typeguard_daemon.recognition.hands.verifier import CLUES, Calibration, Gallery, summarise
+from typeguard_daemon.recognition.hands.verifier import CLUES, Calibration
 from typeguard_daemon.recognition.hands.windows import SAMPLES
 from typeguard_models.evaluation.hands_data import Split, filmed_scenes, scenes
 from typeguard_models.evaluation.hands_locks import STRANGER_S, Tally, channel_locks, real_typing_locks
 from typeguard_models.evaluation.hands_sources import clip_source, filmed_source, public_sources, typing_source
+from typeguard_models.evaluation.hands_typists import WAYS_TO_SEE, identified, identified_by_bones, sixty_typists
 from typeguard_models.evaluation.rates import equal_error_rate
-from typeguard_models.simulator.corpus import SENTENCES, TYPISTS, sentence_take, with_zeroed_joints
-from typeguard_models.training.hands_calibration import Person, Source, fit_fusion, trials
+from typeguard_models.training.hands_calibration import Source, fit_fusion, trials
 from typeguard_models.weights import WEIGHTS
-
-_ENROLMENT_SENTENCES = 5
 
 
 class Shuffling(Network):
@@ -32,37 +31,8 @@ class Shuffling(Network):
         return super().__call__(inputs[0][:, :, np.random.default_rng(0).permutation(SAMPLES)])
 
 
-def sixty_typists(stylenet: Network, zeroed: bool = False) -> Source:
-    """Each enrols with five sentences, and probes with five others."""
-    rng, people = np.random.default_rng(0), []
-    for person in range(TYPISTS):
-        clips = [sentence_take(person, sentence, 0, fps=40).skeletons(rng) for sentence in range(SENTENCES)]
-        probes = [with_zeroed_joints(hands, rng) if zeroed else hands for hands in clips[_ENROLMENT_SENTENCES:]]
-        people.append(Person.described(clips[:_ENROLMENT_SENTENCES], probes, stylenet))
-    return [people]
-
-
 def error_rate(calibration: Calibration, source: Source) -> float:
     return equal_error_rate(*(clues @ calibration.fusion.ravel() for clues in trials(calibration, source)))
-
-
-def identified(calibration: Calibration, source: Source) -> float:
-    galleries = [Gallery(summarise(person.enrolment), calibration) for person in source[0]]
-    return _share_identified(source[0], lambda probes: [gallery.log_odds(probes) for gallery in galleries])
-
-
-def identified_by_bones(people: Sequence[Person]) -> float:
-    """The nearest person by bone lengths, each scaled by how much it varies within a person."""
-    means = [average(person.enrolment)[:, BONES] for person in people]
-    spread = np.mean([person.enrolment[..., BONES].std(0) for person in people], 0)
-    return _share_identified(
-        people, lambda probes: [-np.square((probes[..., BONES] - mean) / spread).sum((1, 2)) for mean in means]
-    )
-
-
-def _share_identified(people: Sequence[Person], scores: Callable[[Array], Sequence[Array]]) -> float:
-    guesses = np.argmax(scores(np.concatenate([person.probes for person in people])), 0)
-    return float(np.mean(guesses == np.repeat(np.arange(len(people)), [len(person.probes) for person in people])))
 
 
 def _score_rows(data: Path, cache: Path, split: Split, scorers: Scorers, weights: Path) -> Iterator[str]:
@@ -79,15 +49,16 @@ def _score_rows(data: Path, cache: Path, split: Split, scorers: Scorers, weights
             error_rate,
             lambda net: filmed_source(filmed_scenes(cache, split), net),
         ),
-        "60 simulated typists, identified": (identified, sixty_typists),
-        "The same with zeroed joints": (identified, lambda net: sixty_typists(net, zeroed=True)),
     }
+    for way in WAYS_TO_SEE:
+        works[f"60 typists, {way}, identified"] = identified, partial(sixty_typists, way, False)
+        works[f"60 typists, {way}, zeroed joints"] = identified, partial(sixty_typists, way, True)
     yield "| Work | Both | Geometry | StyleNet | StyleNet, frames shuffled |\n|---|--:|--:|--:|--:|"
     for name, (measure, source_of) in works.items():
         plain, shuffled = map(source_of, networks)
         figures = [*(measure(own, plain) for own in (both, geometry, stylenet)), measure(stylenet, shuffled)]
         yield f"| {name} | {' | '.join(f'{figure:.1%}' for figure in figures)} |"
-        if source_of is sixty_typists:
+        if name.endswith("identified"):
             yield f"| The same by bone lengths alone | | {identified_by_bones(plain[0]):.1%} | | |"
     yield f"\n| Locking | False locks | Median stranger | Locked in {STRANGER_S} s |\n|---|--:|--:|--:|"
     for name, own in {"both": both, "geometry": geometry, "StyleNet": stylenet}.items():

@@ -1,5 +1,6 @@
 """Error rates with confidence intervals over people, and their plots."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -72,12 +73,14 @@ def plot_map(scores: Scores, path: Path) -> None:
         rows[:, :2] if len(rows) < 4 else TSNE(perplexity=min(30, len(rows) / 4), random_state=0).fit_transform(rows)
     )
     figure = Figure((7, 5), layout="constrained")
-    axes, names = figure.subplots(), scores.people[:_PEOPLE_IN_MAP]
+    axes, names = figure.subplots(), [name.encode(errors="replace").decode() for name in scores.people[:_PEOPLE_IN_MAP]]
     dots = [axes.plot(*points[scores.maker[shown] == person].T, ".")[0] for person in range(len(names))]
     axes.set(xticks=[], yticks=[], title="t-SNE of probes")
     for label in figure.legend(dots, names, loc="outside right upper").get_texts():
         label.set_parse_math(False)
-    figure.savefig(path, dpi=120)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure.savefig(path, dpi=120)
 
 
 def _pairs(scores: Scores, impostors_of: Callable[[int], Array]) -> list[tuple[Array, Array]]:

@@ -30,6 +30,7 @@ _PRIOR_WINDOWS = 40.0  # How much of the owner's own data it takes to match the 
 _LEAST_PRIOR_SHARE = 0.15
 _DRIFT = 0.05  # Room for another day, as a share of the difference between people.
 _TAIL_DEGREES = 4.0
+_NOTHING_TO_COMPARE = -5.0
 _HALF_ROAMING_TRAVEL = -2.9  # The logarithm of the palm's mean distance from its place, in hand lengths.
 _ROAMING_PRIOR_SHARE = 0.85  # A few gestures say little of how the next will vary.
 
@@ -151,4 +152,5 @@ class Gallery:
         return np.kron(self._regimes, total / np.sqrt(weights.sum(1, keepdims=True) + 0.05))
 
     def log_odds(self, rows: Array) -> Array:
-        return np.asarray(self.clues(rows) @ self._fusion)
+        compared = (rows[..., WEIGHT].sum(1) > 0) & (self._mean[:, WEIGHT].sum() > 0)
+        return np.where(compared, self.clues(rows) @ self._fusion, _NOTHING_TO_COMPARE)
