@@ -109,7 +109,7 @@ class Layer(nn.Module):
         x = self.temporal(x.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         if self.non_local:
             x = self.non_local(x.flatten(1, 2)).view(x.shape)
-        return (x + (residual if self.stride == 1 else residual[:, :, :: self.stride])).relu()
+        return torch.relu(x + (residual if self.stride == 1 else residual[:, :, :: self.stride]))
 
 
 class Downsampling(nn.Module):

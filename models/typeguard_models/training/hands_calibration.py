@@ -61,7 +61,7 @@ def fit_fusion(calibration: Calibration, sources: Sequence[Source], used: Sequen
             margin = sign * clues @ weights
             value += np.logaddexp(0, -margin).mean()
             slope -= sign * expit(-margin) @ clues / len(clues)
-        return value, slope
+        return float(value), slope
 
     steady = set(used) - {"rests"}  # A typing hand never leaves its place.
     bounds = [
@@ -101,7 +101,7 @@ def _pool(parts: Sequence[Array]) -> Array:
 
 def _covariances(source: Source) -> tuple[Array, Array]:
     def windows(person: Person) -> Array:
-        return np.r_[person.enrolment, person.probes]
+        return np.concatenate([person.enrolment, person.probes])
 
     def within() -> Iterator[Array]:
         for person in (person for people in source for person in people):
