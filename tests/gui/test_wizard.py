@@ -347,3 +347,14 @@ def test_with_no_desktop_the_error_is_one_line(desk, command):
     done = desk.typeguard(command, check=False, env={"DISPLAY": ""})
     assert done.returncode == 1
     assert done.stderr.startswith("typeguard: There is no graphical session") and done.stderr.count("\n") == 1
+
+
+def test_a_request_that_finds_no_daemon_clears_the_status_before_the_next_poll(desk):
+    desk.start_daemon(state="off")
+    connection, failures = open_wizard(desk).session.connection, []
+    until(lambda: connection.status)
+    connection._poll.stop()
+    desk.kill_daemon()
+    connection.ask("enrol.start", print, failures.append)
+    until(lambda: failures)
+    assert connection.status == {}

@@ -71,6 +71,8 @@ class Connection(QObject):
             then(reply)
 
         def refused(error: TypeGuardError) -> None:
+            if isinstance(error, NotRunning):  # A quick restart can fall between two polls.
+                self._lose(error)
             if isinstance(error, ProofNeeded):
                 self.after_unlock(partial(self._ask_again, error.change, send, failed), failed)
             else:
