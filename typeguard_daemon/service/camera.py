@@ -40,11 +40,17 @@ class CameraThread:
         self.dropped = 0
         self.picture = Picture()
         self.latest: tuple[Image, HandFrame] | None = None
+        self._shown_until = 0.0
         threading.Thread(target=self._run, name="camera", daemon=True).start()
 
     @property
     def provider(self) -> str | None:
         return self._tracker.provider if self._tracker else None
+
+    def show(self) -> tuple[Image, HandFrame] | None:
+        """The latest picture, for a preview. Asking keeps the pictures evenly paced for the next second."""
+        self._shown_until = time.monotonic() + 1
+        return self.latest
 
     def want(self, name: str | None) -> None:
         if name != self._wanted:
@@ -79,7 +85,7 @@ class CameraThread:
             self.open = True
             last_frame_at = time.monotonic()
             while not self._change.is_set():
-                frame = capture.read(0.25)
+                frame = capture.read(0.25, promptly=time.monotonic() < self._shown_until)
                 if frame is None:
                     if capture.ended and capture.error:
                         raise capture.error

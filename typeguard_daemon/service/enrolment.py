@@ -153,7 +153,7 @@ class Enrolment:
 
 def preview(camera: CameraThread) -> dict[str, Any] | None:
     """The newest picture as JPEG, with each hand's joints as fractions of its width and height."""
-    if (latest := camera.latest) is None:
+    if (latest := camera.show()) is None:
         return None
     image, hands = latest
     height, width = image.shape[:2]
