@@ -38,6 +38,8 @@ def test_a_stranger_who_is_never_locked_counts_against_the_median():
 
 
 def test_a_stricter_sensitivity_is_stated_as_quicker_and_costlier():
-    relaxed, balanced, strict = (FIGURES[level] for level in sorted(LIMITS, key=LIMITS.get, reverse=True))
+    relaxed, balanced, strict = (
+        FIGURES[Scorers.STANDARD][level] for level in sorted(LIMITS, key=LIMITS.get, reverse=True)
+    )
     assert relaxed.keys_to_lock > balanced.keys_to_lock > strict.keys_to_lock
     assert relaxed.false_locks_per_day <= balanced.false_locks_per_day < strict.false_locks_per_day

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from typeguard_daemon.choices import Sensitivity
+from typeguard_daemon.choices import Scorers, Sensitivity
 from typeguard_daemon.cli import config
 from typeguard_daemon.cli.asking import ask_or_apply, report
 from typeguard_daemon.cli.output import Json
@@ -16,10 +16,11 @@ from typeguard_daemon.storage.paths import Paths
 
 def show(as_json: Json = False) -> None:
     """Show what each sensitivity costs and gives, with keys alone."""
-    chosen = ask_or_apply("settings.list")["settings"]["sensitivity"]
-    levels = {level: {"threshold": LIMITS[level], **vars(FIGURES[level])} for level in Sensitivity}
+    settings = ask_or_apply("settings.list")["settings"]
+    chosen, measured = settings["sensitivity"], FIGURES[Scorers(settings["scorers"]["value"])]
+    levels = {level: {"threshold": LIMITS[level], **vars(measured[level])} for level in Sensitivity}
     lines = ["  sensitivity  threshold  false locks a day  a stranger's keys until a lock"]
-    for level, figures in FIGURES.items():
+    for level, figures in measured.items():
         mark = "*" if level == chosen["value"] else " "
         lines.append(
             f"{mark} {level:11}{LIMITS[level]:11g}{figures.false_locks_per_day:19.2g}{figures.keys_to_lock:32}"

@@ -88,6 +88,7 @@ def status(daemon: Daemon) -> dict[str, Any]:
     details = {Channel.HANDS: camera_detail(daemon), Channel.KEYS: keys_detail(daemon)}
     others = [*daemon.configuration.current.problems, warden.storage_problem, daemon.keeper.problem]
     others.append(daemon.keeper.weights_problem)
+    figures = FIGURES[daemon.settings.scorers][daemon.settings.sensitivity]
     trial = {"until": warden.memory.trial_until, "would_have_locked": warden.memory.would_have_locked}
     return {
         "running": True,
@@ -97,7 +98,8 @@ def status(daemon: Daemon) -> dict[str, Any]:
         "remedy": remedy,
         "confidence": round(engine.confidence, 2) if engine and live else None,
         "live_channels": live,
-        "typical_keys_to_lock": FIGURES[daemon.settings.sensitivity].keys_to_lock if live else None,
+        "typical_keys_to_lock": figures.keys_to_lock if live else None,
+        "scorers": daemon.settings.scorers,
         "channels": {
             channel: details[channel]
             | {"enrolled": channel in enrolled, "live": channel in live, "problem": _problem(problems[channel])}
