@@ -1,13 +1,18 @@
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
 
+from tests import needs
 from tests.typists import typing_hands
 from typeguard_daemon.choices import Scorers
 from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.library import track_video
 from typeguard_daemon.recognition.hands.recogniser import HandRecogniser, describe_recording
 from typeguard_daemon.recordings.hands import Hands
+from typeguard_daemon.sensing.tracker import HandTracker
+from typeguard_daemon.sensing.video import Video
 from typeguard_models.simulator.corpus import with_zeroed_joints
 
 PEOPLE = range(4)
@@ -86,3 +91,11 @@ def test_one_adaptation_moves_a_template_a_bounded_step(recogniser, templates):
         one["mean"][:, :20] for one in (templates[0], templates[1], recogniser.adapt(templates[0], samples))
     )
     assert 0.03 < np.linalg.norm(new - old) / np.linalg.norm(theirs - old) < 0.15
+
+
+def test_a_profile_from_the_cpu_tracker_knows_its_owner_through_the_gpu_trackers_network(recogniser):
+    video = needs.data("video/side-above.mp4")
+    by_flow = track_video(video, HandTracker(every_frame=False)).between(0, 8)
+    frames = (frame for frame in islice(Video(video), 0, None, 2) if frame.t > 11)
+    by_network = Hands.from_frames(map(HandTracker(every_frame=True).track, frames))
+    assert recogniser.score([recogniser.enrol_typing([by_flow])], [by_network])[0, 0] > 0
