@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from tests import needs
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.inference import Network
 
-torch = pytest.importorskip("torch")
+torch = needs.module("torch")
 
 from typeguard_models.training.export import export_onnx  # noqa: E402
 from typeguard_models.training.loop import optimise  # noqa: E402
