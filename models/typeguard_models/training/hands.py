@@ -1,6 +1,7 @@
 """Trains the hand channel. `python -m typeguard_models.training.hands DATA OUT` rebuilds the shipped weights."""
 
 from collections.abc import Sequence
+from itertools import count
 from pathlib import Path
 
 import torch
@@ -19,18 +20,19 @@ from typeguard_models.training.export import load_state, save_state
 from typeguard_models.training.hands_calibration import Source, fit_covariances, fit_fusion
 from typeguard_models.training.hands_encoder import export_encoder, train_encoder
 
-# Scorers, steps and filmed desks. Each stage carries on from the one before, so WLASL comes in only at the end.
-_STAGES = ((Scorers.WORKPLACE, 2400, 16), (Scorers.WORKPLACE, 2500, 40), (Scorers.STANDARD, 400, 40))
+# Steps and filmed desks. Each stage carries on from the one before, so WLASL comes in only at the end.
+_STAGES = {Scorers.WORKPLACE: ((2400, 16), (2500, 40)), Scorers.STANDARD: ((400, 40),)}
 
 
 def rebuild(data: Path, out: Path) -> None:
     """DATA holds hands-typing, hands-shrec and hands-wlasl. Run it again to resume."""
     torch.manual_seed(0)
-    encoder = Encoder(Design())
-    for stage, (scorers, steps, desks) in enumerate(_STAGES, 1):
-        clips = (scenes(data / name, "train") for name in CLIP_SETS[scorers])
-        sources = [filmed_scenes(out, "train", desks), typing_scenes(data), *clips]
-        train_encoder(encoder, sources, steps, out / f"hands-stage-{stage}.pt")
+    encoder, numbers = Encoder(Design()), count(1)
+    for scorers, stages in _STAGES.items():
+        real = [typing_scenes(data), *(scenes(data / name, "train") for name in CLIP_SETS[scorers])]
+        for steps, desks in stages:
+            sources = [filmed_scenes(out, "train", desks), *real]
+            train_encoder(encoder, sources, steps, out / f"hands-stage-{next(numbers)}.pt")
         stylenet = _export(encoder, out, scorers)
         train, validation = (public_sources(data, out, split, scorers, stylenet) for split in ("train", "validation"))
         _calibrate(list(train.values()), list(validation.values()), out, scorers)
