@@ -15,7 +15,7 @@ from typeguard_daemon.progress import progress
 from typeguard_daemon.recognition.drawing.recogniser import MotionRecogniser, StrokeRecogniser
 from typeguard_daemon.recognition.interface import Recogniser
 
-_PROBES_AT_ONCE = 500
+PROBES_AT_ONCE = 500
 
 
 def recogniser_for(kind: Kind, scorers: Scorers, weights: Path) -> Recogniser[Any]:
@@ -51,7 +51,7 @@ def compare(gallery: Mapping[str, Sequence[Entry]], probes: Sequence[Entry], sco
             recogniser.enrol([entry.read(kind) for entry in people[column] if kind in entry.files])
             for column in progress(columns, "Enrolling")
         ]
-        for first in progress(range(0, len(rows), _PROBES_AT_ONCE), "Scoring"):
-            some = rows[first : first + _PROBES_AT_ONCE]
+        for first in progress(range(0, len(rows), PROBES_AT_ONCE), "Scoring"):
+            some = rows[first : first + PROBES_AT_ONCE]
             scores[np.ix_(some, columns)] += recogniser.score(templates, [probes[row].read(kind) for row in some])
     return scores

@@ -20,10 +20,6 @@ from typeguard_models.training.hands_calibration import Person, Source
 _ENROLMENT_SENTENCES = 5
 
 
-def _steady(take: Take, rng: np.random.Generator) -> Hands:
-    return take.skeletons(rng)
-
-
 def _drifting(take: Take, rng: np.random.Generator) -> Hands:
     return with_bone_drift(take.skeletons(rng), rng)
 
@@ -33,7 +29,11 @@ def _tracked(take: Take, _: np.random.Generator) -> Hands:
 
 
 _tracker = cache(HandTracker)
-WAYS_TO_SEE = {"through the tracker": (_tracked, 25), "steady bones": (_steady, 40), "drifting bones": (_drifting, 40)}
+WAYS_TO_SEE: dict[str, tuple[Callable[[Take, np.random.Generator], Hands], float]] = {
+    "through the tracker": (_tracked, 25),
+    "steady bones": (Take.skeletons, 40),
+    "drifting bones": (_drifting, 40),
+}
 
 
 @cache

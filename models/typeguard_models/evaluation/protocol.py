@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from typeguard_daemon.arrays import Array
+from typeguard_daemon.comparison import PROBES_AT_ONCE
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.library import Entry, Kind, Recording
 from typeguard_daemon.progress import progress
@@ -49,16 +50,19 @@ class Scores:
 
 
 def commonest_kind(people: Mapping[str, Sequence[Entry]]) -> Kind:
-    return Counter(kind for entries in people.values() for entry in entries for kind in entry.files).most_common(1)[0][
-        0
-    ]
+    counts = Counter(kind for entries in people.values() for entry in entries for kind in entry.files)
+    return counts.most_common(1)[0][0]
 
 
 def pieces(recording: Recording) -> Sequence[Recording]:
     """Long typing is cut into stretches like those that the engine judges."""
     if isinstance(recording, Keys) and len(recording) >= 3 * _PIECE_KEYS:
-        return [recording[at : at + _PIECE_KEYS] for at in range(0, len(recording) - _PIECE_KEYS + 1, _PIECE_KEYS)]
+        return key_pieces(recording)
     return hand_pieces(recording) if isinstance(recording, Hands) else [recording]
+
+
+def key_pieces(keys: Keys) -> list[Keys]:
+    return [keys[at : at + _PIECE_KEYS] for at in range(0, len(keys) - _PIECE_KEYS + 1, _PIECE_KEYS)]
 
 
 def hand_pieces(hands: Hands) -> list[Hands]:
@@ -103,6 +107,7 @@ def run_protocol(
     if not rivals.any() and not any(forged):
         raise TypeGuardError("There is nobody to compare anyone with", "Add a second person, or forged-* recordings")
     matrix = [
-        recogniser.score(templates, probes[at : at + 500]) for at in progress(range(0, len(probes), 500), "Scoring")
+        recogniser.score(templates, probes[at : at + PROBES_AT_ONCE])
+        for at in progress(range(0, len(probes), PROBES_AT_ONCE), "Scoring")
     ]
     return Scores(list(people), np.concatenate(matrix), np.array(maker), np.array(forged), rivals)

@@ -63,9 +63,9 @@ def main(data: Path, cache: Path, width: int = 8, steps: int = 250) -> None:
     print("|---|--:|--:|--:|")
     for (name, paper, on_simulated), (*_, on_real) in zip(simulated, real, strict=True):
         print(f"| {name} | {paper:.1f}% | {on_simulated:.1%} | {on_real:.1%} |", flush=True)
-    net = train_classifier(design, corpora.filmed(range(3), range(1), spoiled=False), steps, cache / "filmed.pt")
+    net = train_classifier(design, corpora.filmed(range(3), spoiled=False), steps, cache / "filmed.pt")
     for name, paper, spoiled in (("same light", 99.5, False), ("changed light and noise", 99.17, True)):
-        share = accuracy(net, corpora.filmed(range(3, 4), range(1), spoiled))
+        share = accuracy(net, corpora.filmed(range(3, 4), spoiled))
         print(f"| Through the tracker, {name} | {paper:.1f}% | {share:.1%} | no video |", flush=True)
 
 

@@ -49,12 +49,12 @@ def shrec(folder: Path) -> Corpus:
     }
 
 
-def filmed(sentences: range, repeats: range, spoiled: bool) -> Clips:
+def filmed(sentences: range, spoiled: bool) -> Clips:
     """Rendered and tracked. Spoiled frames have another light, tint and sensor noise in each clip."""
     tracker, rng, clips = HandTracker(), np.random.default_rng(0), []
-    for key in progress(list(product(range(TYPISTS), sentences, repeats)), "Filming"):
-        take = sentence_take(*key, fps=20)
-        clips.append((key[0], Hands.from_frames(film(take, tracker, images=_spoil(take, rng) if spoiled else None))))
+    for person, sentence in progress(list(product(range(TYPISTS), sentences)), "Filming"):
+        take = sentence_take(person, sentence, 0, fps=20)
+        clips.append((person, Hands.from_frames(film(take, tracker, images=_spoil(take, rng) if spoiled else None))))
     return clips
 
 

@@ -19,7 +19,7 @@ def of_recording(rests: Array) -> Array:
 def thinned(rests: Array) -> Array:
     """An even spread of the rows that hold any."""
     kept = rests[np.isfinite(rests).any((1, 2))]
-    return np.asarray(kept[:: 1 + len(kept) // _MOST_KEPT], np.float32)
+    return np.asarray(kept[:: 1 + len(kept) // _MOST_KEPT])
 
 
 def nearness(probes: Array, known: Array, size: float) -> Array:

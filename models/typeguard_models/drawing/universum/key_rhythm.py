@@ -14,11 +14,11 @@ from typeguard_daemon.recordings.keys import Keys
 from typeguard_models.drawing.report import Report
 from typeguard_models.drawing.universum.sampling import by_committee, random_averages
 from typeguard_models.drawing.universum.svm import UniversumSvm
+from typeguard_models.evaluation.keys_locks import ENROLMENT_KEYS
+from typeguard_models.evaluation.protocol import key_pieces
 from typeguard_models.evaluation.rates import equal_error_rate
 from typeguard_models.training.keys_people import joined, read_people, split
 
-_ENROLMENT_KEYS = 1000
-_PROBE_KEYS = 50
 _MOST_PROBES = 40
 _COHORT_PEOPLE = 60
 _UNIVERSUM_SIZE = 30
@@ -45,11 +45,11 @@ def error_rates(recogniser: Recogniser[Keys], people: Sequence[Keys], cohort: Se
     The other half of the cohort gives the negative examples.
     """
     rng = np.random.default_rng(0)
-    anchors = [recogniser.enrol([keys[:_ENROLMENT_KEYS]]) for keys in cohort[::2]]
-    strangers = [piece for keys in cohort[1::2] for piece in _pieces(keys)[:4]]
-    later = [_pieces(keys[_ENROLMENT_KEYS:])[:_MOST_PROBES] for keys in people]
+    anchors = [recogniser.enrol([keys[:ENROLMENT_KEYS]]) for keys in cohort[::2]]
+    strangers = [piece for keys in cohort[1::2] for piece in key_pieces(keys)[:4]]
+    later = [key_pieces(keys[ENROLMENT_KEYS:])[:_MOST_PROBES] for keys in people]
     probes = [piece for own in later for piece in own]
-    templates = [recogniser.enrol([keys[:_ENROLMENT_KEYS]]) for keys in people]
+    templates = [recogniser.enrol([keys[:ENROLMENT_KEYS]]) for keys in people]
     probe_scores, stranger_scores = recogniser.score(templates, probes), recogniser.score(templates, strangers)
     probe_places, stranger_places = recogniser.score(anchors, probes), recogniser.score(anchors, strangers)
 
@@ -59,7 +59,7 @@ def error_rates(recogniser: Recogniser[Keys], people: Sequence[Keys], cohort: Se
 
     columns = defaultdict(list, {"shipped verifier": list(probe_scores.T)})
     for index, keys in enumerate(progress(people, "Fitting")):
-        pieces = _pieces(keys[:_ENROLMENT_KEYS])
+        pieces = key_pieces(keys[:ENROLMENT_KEYS])
         own = vectors(_held_out_scores(recogniser, pieces), recogniser.score(anchors, pieces))
         negatives = vectors(stranger_scores[:, index], stranger_places)
         examples, labels = np.vstack([own, negatives]), np.repeat([1, -1], [len(own), len(negatives)])
@@ -72,10 +72,6 @@ def error_rates(recogniser: Recogniser[Keys], people: Sequence[Keys], cohort: Se
         method: equal_error_rate(np.array(scores)[is_own], np.array(scores)[~is_own])
         for method, scores in columns.items()
     }
-
-
-def _pieces(keys: Keys) -> list[Keys]:
-    return [keys[start : start + _PROBE_KEYS] for start in range(0, len(keys) - _PROBE_KEYS + 1, _PROBE_KEYS)]
 
 
 def _held_out_scores(recogniser: Recogniser[Keys], pieces: list[Keys]) -> Array:
