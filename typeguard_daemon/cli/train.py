@@ -1,6 +1,5 @@
 """`typeguard train`."""
 
-import json
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +7,7 @@ from typing import Annotated
 import typer
 
 from typeguard_daemon.choices import Scorers
+from typeguard_daemon.cli.asking import report
 from typeguard_daemon.cli.output import Dataset, Json, ScorersOption
 from typeguard_daemon.errors import TypeGuardError
 
@@ -32,7 +32,5 @@ def train(
     from typeguard_models.training.own_data import train_on
 
     trained = train_on(dataset, out, scorers, steps, from_scratch)
-    if as_json:
-        print(json.dumps({"trained": trained, "weights": str(out)}))
-        return
-    print(f"Trained on {' and '.join(trained)}. Try the result with `typeguard evaluate DATASET --weights {out}`.")
+    text = f"Trained on {' and '.join(trained)}. Try the result with `typeguard evaluate DATASET --weights {out}`."
+    report({"trained": trained, "weights": str(out)}, text, as_json)
