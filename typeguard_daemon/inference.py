@@ -62,7 +62,7 @@ def _tried_session(graph: bytes, provider: str) -> Any:
     """None if the provider cannot run the graph. Opening does not show that: cuDNN loads at the first convolution."""
     try:
         session = _session(graph, [provider, CPU])
-        blanks = {
+        blanks: dict[str, Array] = {
             node.name: np.zeros([size if isinstance(size, int) else 1 for size in node.shape], _TYPES[node.type])
             for node in session.get_inputs()
         }

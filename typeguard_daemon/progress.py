@@ -2,12 +2,9 @@
 
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def progress(items: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
+def progress[T](items: Iterable[T], doing: str, total: int | None = None) -> Iterable[T]:
     if not sys.stderr.isatty():
         return items
     from rich.console import Console

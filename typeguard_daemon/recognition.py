@@ -3,33 +3,31 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_weights import WEIGHTS
 
-Template: TypeAlias = dict[str, Array]
+type Template = dict[str, Array]
 """All that is kept of one person in one set-up: numeric arrays from which no typed text can be read."""
 IN_MEMORY_ONLY = "in_memory_only"
 """A template with this entry rests on so little input that the input could be read from it. It is never stored."""
-
-R_contra = TypeVar("R_contra", contravariant=True)
 
 
 class NothingFound(TypeGuardError):
     """A file can be read, but shows no person."""
 
 
-class Recogniser(Protocol[R_contra]):
+class Recogniser[R](Protocol):
     @property
     def model(self) -> str:
         """Changes whenever older templates stop being valid."""
 
-    def enrol(self, recordings: Sequence[R_contra]) -> Template:
+    def enrol(self, recordings: Sequence[R]) -> Template:
         """Fits one person from their recordings alone, with no typing gate."""
 
-    def score(self, templates: Sequence[Template], probes: Sequence[R_contra]) -> Array:
+    def score(self, templates: Sequence[Template], probes: Sequence[R]) -> Array:
         """(probes, templates) finite scores on one scale for all people. Zero or more is accepted."""
 
 

@@ -9,13 +9,13 @@ from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.checkup import Checkup, Situation
 from typeguard_daemon.channels.scoring import Item, Scorer
 from typeguard_daemon.channels.sensing import Activity, Deliver, Device, Sensor
-from typeguard_daemon.recognition import Kind, R_contra, Recogniser, Template
+from typeguard_daemon.recognition import Kind, Recogniser, Template
 
 
-class LiveRecogniser(Recogniser[R_contra], Protocol[R_contra]):
+class LiveRecogniser[R](Recogniser[R], Protocol):
     """A recogniser that also judges live input, and can learn from it."""
 
-    def enrol_typing(self, recordings: Sequence[R_contra]) -> Template:
+    def enrol_typing(self, recordings: Sequence[R]) -> Template:
         """Fits the owner from the input that counts as evidence. Raises TypeGuardError if there is too little."""
 
     def fit(self, samples: Array) -> Template:

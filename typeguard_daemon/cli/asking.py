@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from contextlib import suppress
-from typing import Any, TypeVar, overload
+from typing import Any, overload
 
 import typer
 
@@ -16,10 +16,9 @@ from typeguard_daemon.service.protocol import AlreadyRunning, NotRunning, ProofN
 from typeguard_daemon.storage.paths import Paths
 
 _STARTS_WITHIN_S = 30
-R = TypeVar("R")
 
 
-def ask(request: Request[R]) -> R:
+def ask[R](request: Request[R]) -> R:
     with Client() as client:
         while True:
             try:
@@ -45,7 +44,7 @@ def _confirm_after_unlock(client: Client, refusal: ProofNeeded) -> None:
 @overload
 def ask_or_apply(request: Request[Status]) -> Status | Stopped: ...
 @overload
-def ask_or_apply(request: Request[R]) -> R: ...
+def ask_or_apply[R](request: Request[R]) -> R: ...
 def ask_or_apply(request: Request[Any]) -> Any:
     """With no daemon, the request is carried out on the files."""
     deadline = time.monotonic() + _STARTS_WITHIN_S

@@ -5,14 +5,13 @@ import threading
 from collections.abc import Callable
 from functools import partial
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal, Slot
 
 from typeguard_daemon.errors import TypeGuardError
 
-T = TypeVar("T")
-Then = Callable[[T], object]
+type Then[T] = Callable[[T], object]
 Failed = Callable[[TypeGuardError], object]
 
 
@@ -33,7 +32,7 @@ class Worker(QObject):
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         threading.Thread(target=self._work, args=(on_close,), name="worker", daemon=True).start()
 
-    def run(self, work: Callable[[], T], then: Then[T] = ignore, failed: Failed = ignore) -> None:
+    def run[T](self, work: Callable[[], T], then: Then[T] = ignore, failed: Failed = ignore) -> None:
         self._jobs.put((work, then, failed))
 
     def close(self) -> None:
@@ -68,7 +67,7 @@ class Worker(QObject):
 class Poll(QObject):
     """Repeats work, resting `rest_ms` after each result, so that a slow daemon builds up no queue."""
 
-    def __init__(self, worker: Worker, work: Callable[[], T], rest_ms: int, then: Then[T], failed: Failed = ignore):
+    def __init__[T](self, worker: Worker, work: Callable[[], T], rest_ms: int, then: Then[T], failed: Failed = ignore):
         super().__init__(worker)
         self.rest_ms = rest_ms
         self._worker, self._failed = worker, failed

@@ -1,7 +1,7 @@
 """A window's connection to the daemon: its status, its requests, and asking again after a lock."""
 
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -14,7 +14,6 @@ from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.messages.status import ChannelStatus, GetStatus, Status, awaits_password
 from typeguard_daemon.service.protocol import NoAnswer, NotRunning, ProofNeeded, State
 
-R = TypeVar("R")
 ATTENTIVE_MS, IDLE_MS = 250, 2000
 
 
@@ -59,7 +58,7 @@ class Connection(QObject):
         self._poll.rest_ms = ATTENTIVE_MS if closely else IDLE_MS
         self._poll.start()
 
-    def call(self, request: Request[R]) -> R:
+    def call[R](self, request: Request[R]) -> R:
         """Blocks, so only work given to `worker` may call it."""
         try:
             self._client = self._client or Client()
@@ -68,7 +67,7 @@ class Connection(QObject):
             self._hang_up()
             raise
 
-    def ask(self, request: Request[R], then: Then[R] = ignore, failed: Failed = ignore) -> None:
+    def ask[R](self, request: Request[R], then: Then[R] = ignore, failed: Failed = ignore) -> None:
         """A request that locks the screen for want of proof is repeated only if the owner then agrees."""
 
         def answered(reply: Any) -> None:

@@ -6,7 +6,6 @@ import re
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import keyring.core
 import keyring.errors
@@ -15,8 +14,6 @@ from keyring.backend import KeyringBackend
 from typeguard_daemon import desktop
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.storage.background import in_background
-
-T = TypeVar("T")
 
 SERVICE = "typeguard"
 KEY_BYTES = 32
@@ -103,11 +100,11 @@ class Vault:
         except KeyringRefused:
             raise KeyringLocked from None
 
-    def _ask(self, call: Callable[[KeyringBackend], T]) -> T:
+    def _ask[T](self, call: Callable[[KeyringBackend], T]) -> T:
         self.unlock()
         return self._run(call, _asking)
 
-    def _run(self, call: Callable[[KeyringBackend], T], turn: threading.Lock) -> T:
+    def _run[T](self, call: Callable[[KeyringBackend], T], turn: threading.Lock) -> T:
         def run() -> T:
             try:
                 return call(_backend())

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TypeVar
 
 from typeguard_daemon.channels.registry import CHANNELS
 from typeguard_daemon.channels.scoring import Item, SensorState
 from typeguard_daemon.channels.sensing import Activity, Need, Sensor
 from typeguard_daemon.desktop import system
 from typeguard_daemon.desktop.interface import IdleMonitor
-
-S = TypeVar("S", bound=Sensor)
 
 
 class Sensors:
@@ -25,7 +22,7 @@ class Sensors:
     def __getitem__(self, channel: str) -> Sensor:
         return self._sensors[channel]
 
-    def of_type(self, kind: type[S]) -> S:
+    def of_type[S: Sensor](self, kind: type[S]) -> S:
         return next(sensor for sensor in self._sensors.values() if isinstance(sensor, kind))
 
     @property

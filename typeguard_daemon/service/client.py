@@ -3,7 +3,7 @@
 import json
 import time
 from contextlib import suppress
-from typing import Any, Self, TypeVar, cast
+from typing import Any, Self, cast
 
 from typeguard_daemon.desktop import transport
 from typeguard_daemon.errors import TypeGuardError
@@ -11,8 +11,6 @@ from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.messages.status import GetStatus, awaits_password
 from typeguard_daemon.service.protocol import MAX_REPLY_BYTES, NoAnswer, NotRunning, ProofNeeded
 from typeguard_daemon.storage.paths import Paths
-
-R = TypeVar("R")
 
 
 class Client:
@@ -42,7 +40,7 @@ class Client:
             raise TypeGuardError(error["cause"], error["remedy"], error.get("code", "internal_error"))
         return reply
 
-    def send(self, request: Request[R]) -> R:
+    def send[R](self, request: Request[R]) -> R:
         """As `ask`, with one of the requests in `messages`."""
         return cast("R", self.ask(request.called, **vars(request)))
 

@@ -4,12 +4,9 @@ import asyncio
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import TypeVar
-
-T = TypeVar("T")
 
 
-def in_background(work: Callable[[], T]) -> Future[T]:
+def in_background[T](work: Callable[[], T]) -> Future[T]:
     """Unlike an executor's threads, this one does not keep the process from exiting."""
     result: Future[T] = Future()
     result.set_running_or_notify_cancel()
@@ -24,5 +21,5 @@ def in_background(work: Callable[[], T]) -> Future[T]:
     return result
 
 
-async def off_loop(work: Callable[[], T]) -> T:
+async def off_loop[T](work: Callable[[], T]) -> T:
     return await asyncio.wrap_future(in_background(work))

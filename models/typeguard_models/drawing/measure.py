@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 
@@ -30,7 +29,6 @@ from typeguard_models.drawing.people import TRIES, Doodles, Split, Writer, read_
 from typeguard_models.drawing.protocols import EXAMPLES, Figures, doodle_figures, rates, signature_figures
 from typeguard_models.drawing.report import Report
 
-R = TypeVar("R")
 _FOLDS = 5
 
 
@@ -59,7 +57,7 @@ def cross_validated(data: Path) -> Report:
     return _error_rates(read_doodles(data, Split.VALIDATION), read_writers(data, Split.VALIDATION), strokes, motion)
 
 
-def _held_out(
+def _held_out[R](
     practice: Practice, read: Callable[[R], list[Reading]], channels: Sequence[Channel]
 ) -> Callable[[str], Recogniser[R]]:
     people = np.unique(practice.rows["people"]).tolist()
@@ -75,7 +73,7 @@ def _error_rates(
     strokes_for: Callable[[str], Recogniser[Strokes]],
     motion_for: Callable[[str], Recogniser[Motion]],
 ) -> Report:
-    def signatures(some: Sequence[Writer[R]], recogniser_for: Callable[[str], Recogniser[R]]) -> Figures:
+    def signatures[R](some: Sequence[Writer[R]], recogniser_for: Callable[[str], Recogniser[R]]) -> Figures:
         return signature_figures(some, lambda name: recogniser_for(f"signatures/{name}"))
 
     moving = [derive_writer(writer) for writer in writers]

@@ -4,17 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Generic, TypeAlias, TypeVar
 
 from typeguard_daemon.checks.drawing.strokes import Strokes, read_strokes
 from typeguard_daemon.errors import TypeGuardError
 
-R = TypeVar("R")
-T = TypeVar("T")
 TRIES = 10
 SPEEDS = ("medium", "fast", "slow")
 
-Doodles: TypeAlias = dict[tuple[str, str], list[Strokes]]
+type Doodles = dict[tuple[str, str], list[Strokes]]
 """The tries at one speed, in order, by person and shape."""
 
 
@@ -24,14 +21,14 @@ class Split(StrEnum):
 
 
 @dataclass(frozen=True)
-class Writer(Generic[R]):
+class Writer[R]:
     """`genuine` holds one day's TRIES signatures, then a later day's."""
 
     name: str
     genuine: list[R]
     forged: list[R]
 
-    def map(self, change: Callable[[R], T]) -> "Writer[T]":
+    def map[T](self, change: Callable[[R], T]) -> "Writer[T]":
         return Writer(self.name, list(map(change, self.genuine)), list(map(change, self.forged)))
 
 

@@ -1,7 +1,6 @@
 """The two published protocols, run through a recogniser's `enrol` and `score` as `compare` runs them."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeAlias, TypeVar
 
 import numpy as np
 
@@ -12,8 +11,7 @@ from typeguard_daemon.recognition import Recogniser
 from typeguard_models.drawing.people import TRIES, Doodles, Writer
 from typeguard_models.evaluation.rates import equal_error_rate
 
-R = TypeVar("R")
-Figures: TypeAlias = dict[str, float]
+type Figures = dict[str, float]
 """Shares from 0 to 1, by name."""
 
 EXAMPLES = 5
@@ -61,7 +59,7 @@ def doodle_figures(doodles: Doodles, recogniser_for: Callable[[str], Recogniser[
     }
 
 
-def signature_figures(writers: Sequence[Writer[R]], recogniser_for: Callable[[str], Recogniser[R]]) -> Figures:
+def signature_figures[R](writers: Sequence[Writer[R]], recogniser_for: Callable[[str], Recogniser[R]]) -> Figures:
     """Enrols signatures 1-5, and probes with the later day's ten, the skilled forgeries and other writers' own."""
     genuine, forged, unrelated = [], [], []
     for writer in progress(writers, "Signatures"):

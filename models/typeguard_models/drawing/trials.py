@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
-from typing import TypeVar
 
 import numpy as np
 
@@ -11,9 +10,6 @@ from typeguard_daemon.checks.drawing.strokes import Strokes
 from typeguard_daemon.checks.drawing.trace import Reading
 from typeguard_models.drawing.mishaps import at_half_the_rate
 from typeguard_models.drawing.people import TRIES, Doodles, Writer
-
-R = TypeVar("R")
-T = TypeVar("T")
 
 _DOODLE_GALLERY_SIZES = (5, 5, 5, 5, 5, 1, 2, 3, 8)
 _SIGNATURE_GALLERY_SIZES = (5, 5, 5, 5, 5, 5, 1, 2, 3, 10)
@@ -40,7 +36,7 @@ class Trial:
     attempts: list[Attempt]
 
 
-def _some(items: Sequence[T], count: int, rng: np.random.Generator) -> list[T]:
+def _some[T](items: Sequence[T], count: int, rng: np.random.Generator) -> list[T]:
     return [items[index] for index in rng.permutation(len(items))[:count]]
 
 
@@ -65,7 +61,7 @@ def doodle_trials(
             yield Trial(owner, [own[index] for index in shuffled[:size]], attempts)
 
 
-def signature_trials(
+def signature_trials[R](
     writers: Sequence[Writer[R]], read: Callable[[R], list[Reading]], rng: np.random.Generator
 ) -> Iterator[Trial]:
     """The owner enrols on one day and is mostly checked on the other, as in use."""

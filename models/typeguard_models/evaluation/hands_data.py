@@ -3,7 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from typeguard_models.simulator.film import film
 from typeguard_models.simulator.take import Take
 from typeguard_models.simulator.typist import typist
 
-Split: TypeAlias = Literal["train", "validation", "test"]
+type Split = Literal["train", "validation", "test"]
 FIRST_SEED: dict[Split, int] = {"train": 900_000, "validation": 950_000, "test": 990_000}
 
 _VALIDATION = {"10", "15", "20", "25", "5"}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -30,7 +30,7 @@ from typeguard_models.training.hands_calibration import Person, Source
 
 ENROLMENT_CLIPS, PROBE_CLIPS = 10, 30
 
-Change: TypeAlias = Literal["nothing", "nothing, same body", "view", "day and view"]
+type Change = Literal["nothing", "nothing, same body", "view", "day and view"]
 """What differs between the enrolment and the probes. With the same body, a desk's typists differ only in style."""
 
 

@@ -6,7 +6,6 @@ DATA holds the unpacked key sets. Tune only with `--validation`. Intervals are 9
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import typer
@@ -24,7 +23,7 @@ from typeguard_models.evaluation.report import rates
 from typeguard_models.training.keys_people import Person, read_people, split
 from typeguard_weights import WEIGHTS
 
-Trial: TypeAlias = tuple[list[Keys], list[Keys]]
+type Trial = tuple[list[Keys], list[Keys]]
 """One person's enrolment and probes."""
 
 _SENTENCE_KEYS = 50

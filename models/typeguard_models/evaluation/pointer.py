@@ -5,7 +5,6 @@ import time
 from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import typer
@@ -28,7 +27,7 @@ from typeguard_models.training import keys_people
 from typeguard_models.training.pointer_people import Person, on_grid, people_folders, read_people, split
 from typeguard_weights import WEIGHTS
 
-Trial: TypeAlias = tuple[list[Pointer], list[Pointer]]
+type Trial = tuple[list[Pointer], list[Pointer]]
 """One person's enrolment and probes."""
 
 _FORMS_ENROLLED = 5

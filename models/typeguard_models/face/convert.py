@@ -40,7 +40,7 @@ def main(out: Path, picture: Path, reference: Path) -> None:
         original.invoke()
         for number, output in enumerate(original.get_output_details()):
             outputs[f"{name}_{number}"] = original.get_tensor(output["index"])
-    np.savez_compressed(reference, **outputs)  # type: ignore[arg-type]
+    np.savez_compressed(reference, **outputs)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import torch
@@ -22,9 +21,9 @@ from typeguard_models.simulator.days import tracker_bias
 from typeguard_models.training.hands_batches import lose_joints
 from typeguard_models.training.loop import best_device, optimise
 
-Clips: TypeAlias = Sequence[tuple[int, Hands]]
+type Clips = Sequence[tuple[int, Hands]]
 """Each clip with the number of its person."""
-Classifier: TypeAlias = Callable[[Array], Array]
+type Classifier = Callable[[Array], Array]
 """From (N, 32, 21, 3) windows to (N, people) log probabilities."""
 
 _BATCH = 32

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from typeguard_models.simulator.film import film
 from typeguard_models.simulator.render import render
 from typeguard_models.simulator.take import Take
 
-Corpus: TypeAlias = dict[tuple[int, int, int], Hands]
+type Corpus = dict[tuple[int, int, int], Hands]
 
 _TRAINING_SENTENCES = 2
 _FILMED_TYPISTS = 20  # Filming is slow.

@@ -7,7 +7,6 @@ so only the way in which they move is left to know them by. Real recordings get 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TypeAlias
 
 import numpy as np
 
@@ -24,7 +23,7 @@ from typeguard_models.simulator.realism import fitted
 from typeguard_models.simulator.take import Take
 from typeguard_models.simulator.typist import Typist, typist
 
-RealPerson: TypeAlias = Sequence[tuple[Hands, Keys | None]]
+type RealPerson = Sequence[tuple[Hands, Keys | None]]
 
 SIMULATED, REAL, SITTINGS, WINDOWS = 14, 3, 2, 2
 FIRST_TRAINING_SEED = 1_000_000  # Lower seeds are kept for tests and evaluation.

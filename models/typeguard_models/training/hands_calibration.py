@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import permutations
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
 from scipy.optimize import minimize
@@ -49,7 +49,7 @@ class Person:
         )
 
 
-Source: TypeAlias = Sequence[Sequence[Person]]
+type Source = Sequence[Sequence[Person]]
 """Groups of people who share a set-up. Each source weighs the same in a fit, whatever its size."""
 
 

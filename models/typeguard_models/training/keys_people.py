@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from typeguard_daemon.channels.keys.features import PAUSE_S
 from typeguard_daemon.channels.keys.recording import Keys, read_keys
 from typeguard_daemon.errors import TypeGuardError
 
-Person: TypeAlias = list[Keys]
+type Person = list[Keys]
 """Recordings in the order of their file names."""
 
 NEVER_TRAINED_ON = ("keys-villani",)

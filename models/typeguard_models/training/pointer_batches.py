@@ -1,7 +1,6 @@
 """Training batches for the pointer encoder. There are few real people, so each also stands for some made-up ones."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from typeguard_daemon.channels.pointer.recording import EVENT_NAMES, Pointer
 from typeguard_daemon.channels.pointer.strokes import SCROLL, TICK_S, strokes_of
 from typeguard_models.training.pointer_people import Person, on_grid, resampled, throttled
 
-Views: TypeAlias = list[Array]
+type Views = list[Array]
 """The features of all of one person's strokes: as recorded, from another device, on coarse ticks, and sent remotely."""
 
 STRETCHES, STRETCH_STROKES = 4, 28

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from typeguard_daemon.channels.pointer.recording import EVENT_NAMES, Pointer, re
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_models.training.keys_people import Split
 
-Person: TypeAlias = list[Pointer]
+type Person = list[Pointer]
 """Recordings in the order of their file names."""
 
 _MOVE = EVENT_NAMES.index("move")

@@ -6,9 +6,9 @@ optimises the very similarity that the daemon computes.
 """
 
 from dataclasses import dataclass
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
-Rows: TypeAlias = Any
+type Rows = Any
 """(N, 2 * traits + 1), as a NumPy array or a PyTorch tensor."""
 
 

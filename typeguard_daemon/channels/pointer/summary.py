@@ -7,11 +7,11 @@ training optimises the very ratio that the daemon computes.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
-Rows: TypeAlias = Any
+type Rows = Any
 """(..., 2 * traits + 1), as a NumPy array or a PyTorch tensor."""
 
 _SHARED_VARIANCE = 5.0

@@ -1,7 +1,6 @@
 """Recognisers for doodles and signatures. A score is the log odds of the owner against an imitator, less a margin."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -19,8 +18,6 @@ from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recognition import Template
 from typeguard_weights import WEIGHTS
 
-R = TypeVar("R")
-
 STROKE_WEIGHTS = WEIGHTS / "drawing-strokes.npz"
 MOTION_WEIGHTS = WEIGHTS / "drawing-motion.npz"
 MOST_EXAMPLES = 20
@@ -32,7 +29,7 @@ _SCORE_LIMIT = 30.0
 _LEAST_INK_IN_RADII = 7.5
 
 
-class DrawingRecogniser(Generic[R]):
+class DrawingRecogniser[R]:
     model = "drawing-1"
 
     def __init__(self, read: Callable[[R], list[Reading]], channels: Sequence[Channel], calibration: Calibration):

@@ -1,13 +1,11 @@
 """What all requests have in common."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, TypeVar, dataclass_transform
-
-R_co = TypeVar("R_co", covariant=True)
+from typing import Any, ClassVar, dataclass_transform
 
 
 @dataclass_transform(frozen_default=True)
-class Request(Generic[R_co]):
+class Request[R]:
     """A subclass's fields are the arguments, and its type parameter is the reply."""
 
     called: ClassVar[str]

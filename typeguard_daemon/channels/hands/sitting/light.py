@@ -37,7 +37,7 @@ def unexplained(old_spots: Array, old_backdrops: Array, spots: Array, backdrop: 
     distances = np.linalg.norm((left - np.minimum(by_cell, by_rank)[:, None]).clip(0), axis=-1)
     light_change = np.where(np.isfinite(changes[..., 0]).sum(1) >= _FEWEST_CELLS, np.abs(gain).max((1, 2)), np.inf)
     is_used = light_change < np.sort(light_change)[:_FEWEST_LOOKS][-1] + _SAME_LIGHT
-    return np.where(is_used[:, None], distances, np.nan)
+    return np.asarray(np.where(is_used[:, None], distances, np.nan))
 
 
 def _ranks(backdrops: Array) -> Array:
