@@ -1,3 +1,5 @@
+import time
+
 import numpy as np
 import pytest
 
@@ -35,6 +37,27 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     optimise(resumed, summing_loss(resumed, stop_at=5), 10, tmp_path / "broken.pt")
     assert torch.equal(unbroken[0].weight, resumed[0].weight)
     assert not torch.equal(unbroken[0].weight, small_network()[0].weight)
+
+
+def test_training_ends_at_its_deadline(tmp_path):
+    network = small_network()
+    optimise(network, summing_loss(network, stop_at=1), 10, tmp_path / "run.pt", deadline_s=time.monotonic())
+    assert torch.load(tmp_path / "run.pt")["done"] == 1
+
+
+def test_a_run_that_diverges_saves_nothing(tmp_path):
+    network = small_network()
+    with pytest.raises(TypeGuardError, match="diverged"):
+        optimise(network, lambda step: summing_loss(network)(step) * np.inf, 3, tmp_path / "run.pt")
+    assert not (tmp_path / "run.pt").exists()
+
+
+def test_muon_lowers_the_loss(tmp_path):
+    network = small_network()
+    loss, matrices = summing_loss(network), [network[0].weight, network[2].weight]
+    before = loss(0).item()
+    optimise(network, loss, 60, tmp_path / "run.pt", learning_rate=0.05, muon=matrices)
+    assert loss(0).item() < before / 10
 
 
 def test_a_damaged_checkpoint_is_named(tmp_path):

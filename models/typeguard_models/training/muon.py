@@ -1,5 +1,6 @@
-"""The Muon optimiser in float32. PyTorch's own works in bfloat16, which most processors emulate fifty times slower."""
+"""The Muon optimiser. PyTorch's own always works in bfloat16, which most processors emulate fifty times slower."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -22,20 +23,30 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         (group,) = self.param_groups
-        for matrix in (matrix for matrix in group["params"] if matrix.grad is not None):
-            momentum = self.state[matrix].setdefault("momentum", torch.zeros_like(matrix))
-            momentum.lerp_(matrix.grad, 1 - _MOMENTUM)
-            direction = _orthogonalised(matrix.grad.lerp(momentum, _MOMENTUM))
-            matrix.mul_(1 - group["lr"] * group["weight_decay"])
-            matrix.sub_(direction, alpha=group["lr"] * _ADAMW_STEP_SIZE * max(matrix.shape) ** 0.5)
+        by_shape = defaultdict(list)  # On a GPU, a stack of small matrices takes no longer than one.
+        for matrix in group["params"]:
+            if matrix.grad is not None:
+                by_shape[matrix.shape].append(matrix)
+                if "momentum" not in self.state[matrix]:
+                    self.state[matrix]["momentum"] = torch.zeros_like(matrix)
+        for shape, matrices in by_shape.items():
+            gradients = [matrix.grad for matrix in matrices]
+            momenta = [self.state[matrix]["momentum"] for matrix in matrices]
+            torch._foreach_lerp_(momenta, gradients, 1 - _MOMENTUM)
+            directions = _orthogonalised(torch.stack(gradients).lerp(torch.stack(momenta), _MOMENTUM))
+            size = group["lr"] * _ADAMW_STEP_SIZE * max(shape) ** 0.5
+            torch._foreach_mul_(matrices, 1 - group["lr"] * group["weight_decay"])
+            torch._foreach_sub_(matrices, directions.float().contiguous().unbind(), alpha=size)
 
 
-def _orthogonalised(matrix: Tensor) -> Tensor:
-    if matrix.shape[0] > matrix.shape[1]:
-        return _orthogonalised(matrix.T).T
+def _orthogonalised(stack: Tensor) -> Tensor:
+    """(matrices, rows, columns)"""
+    if stack.shape[1] > stack.shape[2]:
+        return _orthogonalised(stack.mT).mT
     linear, cubic, quintic = _NEWTON_SCHULZ
-    matrix = matrix / (matrix.square().sum().sqrt() + 1e-7)
+    stack = stack / (stack.square().sum((1, 2), keepdim=True).sqrt() + 1e-7)
+    stack = stack.bfloat16() if stack.is_cuda else stack
     for _ in range(_ITERATIONS):
-        gram = matrix @ matrix.T
-        matrix = linear * matrix + (cubic * gram + quintic * gram @ gram) @ matrix
-    return matrix
+        gram = torch.bmm(stack, stack.mT)
+        stack = torch.baddbmm(stack, torch.baddbmm(gram, gram, gram, beta=cubic, alpha=quintic), stack, beta=linear)
+    return stack
