@@ -20,7 +20,9 @@ import typer
 from benchmarks.daemon import Desktop, Row, _core_share, _peak_mb
 from benchmarks.tracker import rendered
 from typeguard_daemon.runtime.drawing_check import WINDOW
-from typeguard_daemon.storage.audit import AuditLog, Entry
+from typeguard_daemon.storage.audit import AuditLog
+from typeguard_daemon.storage.audit_entry import Entry
+from typeguard_daemon.storage.event_codes import Code
 
 FPS, PREVIEW_S, STARTS, LOGGED_LOCKS = 30, 10, 5, 1000
 _TYPEGUARD = (sys.executable, "-m", "typeguard_daemon")
@@ -71,7 +73,7 @@ def _tray(desktop: Desktop, seconds: float) -> Iterator[Row]:
 
     audit, log = AuditLog(desktop.paths.events), desktop.folder / "tray.log"
     for _ in range(LOGGED_LOCKS):
-        audit.add(Entry("lock", "The typist's keys did not match the owner's", "keys", 10, "benchmark"))
+        audit.add(Entry.now(Code.LOCK_TYPIST, "The typist's keys did not match the owner's", channel="keys"))
     tray = _probed(desktop, log, "tray")
     desktop.xdotool("windowactivate", "--sync", _desk.until(lambda: desktop.window("TypeGuard")))
     desktop.xdotool("key", "--delay", 500, *["ctrl+Tab"] * 8, "alt+p", "Down", "Return", "sleep", 1)

@@ -3,14 +3,16 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from typeguard_daemon.storage import audit
-from typeguard_daemon.storage.audit import AuditLog, Entry
+from typeguard_daemon.storage import audit, audit_entry
+from typeguard_daemon.storage.audit import AuditLog
+from typeguard_daemon.storage.audit_entry import Entry
+from typeguard_daemon.storage.event_codes import Code
 
 
 def log_of(tmp_path, *days_ago):
     log = AuditLog(tmp_path / "events")
     for days in days_ago:
-        log.add(Entry("lock", str(days), time=(datetime.now(UTC) - timedelta(days=days)).isoformat()))
+        log.add(Entry.now(Code.LOCK_TYPIST, str(days), time=(datetime.now(UTC) - timedelta(days=days)).isoformat()))
     return log
 
 
@@ -38,8 +40,9 @@ def test_starts_with_a_wrong_clock_lose_and_hide_nothing(tmp_path, monkeypatch, 
     log = log_of(tmp_path, 29, 10, 0)
     with monkeypatch.context() as patch:
         patch.setattr(audit, "datetime", Wrong)
+        patch.setattr(audit_entry, "datetime", Wrong)
         for number in (100, 101):
-            log.add(Entry("start", str(number)))
+            log.add(Entry.now(Code.START, str(number)))
             log.prune()
         if days_ahead < 0:
             assert days_in(log.read()) == [29, 10, 0, 100, 101]
@@ -56,7 +59,7 @@ def test_the_log_stays_bounded_and_keeps_the_newest(tmp_path, monkeypatch):
     monkeypatch.setattr(audit, "MAX_BYTES", 5000)
     log = AuditLog(tmp_path / "events")
     for number in range(300):
-        log.add(Entry("lock", str(number)))
+        log.add(Entry.now(Code.LOCK_TYPIST, str(number)))
         assert (tmp_path / "events").stat().st_size <= 5000
     assert log.read()[-1]["cause"] == "299"
 
@@ -64,5 +67,5 @@ def test_the_log_stays_bounded_and_keeps_the_newest(tmp_path, monkeypatch):
 def test_a_line_cut_short_costs_no_other(tmp_path):
     log = AuditLog(tmp_path / "events")
     (tmp_path / "events").write_bytes(b'[1]\n\xff\n{"time": "20')
-    log.add(Entry("lock", "kept"))
+    log.add(Entry.now(Code.LOCK_TYPIST, "kept"))
     assert [entry["cause"] for entry in log.read()] == ["kept"]

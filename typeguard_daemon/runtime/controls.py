@@ -20,10 +20,12 @@ from typeguard_daemon.runtime.settings_watch import SettingsWatch
 from typeguard_daemon.runtime.state_store import StateStore
 from typeguard_daemon.service.operations import Operations
 from typeguard_daemon.service.protocol import Answer, seconds_until_midnight
+from typeguard_daemon.storage.event_codes import Code
 from typeguard_daemon.storage.settings import Mode
 
 TRIAL = {"mode": Mode.WATCH.value}
 _DAY_S = 86400
+_ANSWER_CODES = {Answer.ME: Code.ANSWER_ME, Answer.SOMEONE_ELSE: Code.ANSWER_SOMEONE_ELSE}
 
 
 class Controls:
@@ -72,7 +74,7 @@ class Controls:
             self.pause(3600 if answer is Answer.PAUSE_HOUR else seconds_until_midnight(), proven)
         # The engine may still hold the typing of an earlier lock that failed, which this answer is not about.
         self._engine.send(Answered(system.now(), was_owner=answer is Answer.ME and lock.kind in {"typist", "face"}))
-        self._reporter.record("answer", answer)
+        self._reporter.record(_ANSWER_CODES.get(answer, Code.ANSWER_PAUSE), answer)
         self._question.close()
         self._face.take_answer(was_owner=answer is Answer.ME and lock.channel == FACE.name)
 
@@ -85,7 +87,7 @@ class Controls:
         if HANDS.name in self._coverage.enrolled and until > self._hands.released_until:
             self._policy.authorise(f"release the camera for {seconds / 60:.5g} minutes", proven)
         self._hands.released_until = until
-        self._reporter.record("camera", "The camera was released for other programs")
+        self._reporter.record(Code.CAMERA_RELEASED, "The camera was released for other programs")
 
     def reclaim_camera(self) -> None:
         self._hands.released_until = NEVER

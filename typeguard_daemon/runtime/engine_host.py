@@ -10,6 +10,7 @@ from typeguard_daemon.engine.lessons import SHAKEN
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.runtime.profile_holder import ProfileHolder
 from typeguard_daemon.runtime.reporter import Reporter
+from typeguard_daemon.storage.event_codes import Code
 
 _STANDING = (events.Tuning, events.Trial, events.Sensing, events.Unlocked)
 """The latest of each of these is repeated to a new engine."""
@@ -35,6 +36,8 @@ class EngineHost:
     def send(self, event: Event) -> list[Judgement]:
         if isinstance(event, _STANDING):
             self._standing[type(event)] = event
+        if isinstance(event, events.Unlocked | events.DoubtDropped):
+            self._reporter.note_confidence(None)
         if (engine := self._current()) is None:
             return []
         setups = engine.setups
@@ -52,11 +55,12 @@ class EngineHost:
             match outcome:
                 case Judgement():
                     self.failures.pop(outcome.channel, None)
+                    self._reporter.note_confidence(outcome.confidence)
                     judgements.append(outcome)
                 case SetupAdded():
-                    self._reporter.record("profile", "The owner's answer added a provisional set-up")
+                    self._reporter.record(Code.PROFILE_ADDED, "The owner's answer added a provisional set-up")
                 case SetupExpired(name):
-                    self._reporter.record("profile", f"The provisional set-up {name!r} has expired")
+                    self._reporter.record(Code.PROFILE_EXPIRED, f"The provisional set-up {name!r} has expired")
                 case NothingLearnt(problem):
                     self._reporter.warn(problem.cause, problem.remedy)
         return judgements

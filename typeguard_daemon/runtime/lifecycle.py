@@ -21,6 +21,7 @@ from typeguard_daemon.runtime.state_store import StateStore
 from typeguard_daemon.runtime.tasks import Tasks
 from typeguard_daemon.service.server import Server
 from typeguard_daemon.storage.audit import AuditLog
+from typeguard_daemon.storage.event_codes import Code
 from typeguard_daemon.storage.paths import Paths
 
 RESTART_ME = 5
@@ -83,7 +84,7 @@ class Lifecycle:
     async def start(self) -> None:
         self._login, left = await login.identity(self._link), self._store.saved
         was_killed = left.armed_in == self._login
-        self._reporter.record("start", f"TypeGuard {self._version} started")
+        self._reporter.record(Code.START, f"TypeGuard {self._version} started")
         await self._daemon.look_at_screen()
         self._policy.take_over(same_login=was_killed)
         if was_killed:
@@ -128,14 +129,14 @@ class Lifecycle:
         self._policy.feed(events.CheckEnded("was cut short"))
         code = 0
         if await login.is_ending(self._link, self._login):
-            record("stop", "The login is ending")
+            record(Code.STOP_LOGOUT, "The login is ending")
             remember(armed_in=None)
         elif not self._approved and (self._upgraded() or await self._is_first_restart()):
-            record("stop", "TypeGuard is restarting")
+            record(Code.STOP_RESTART, "TypeGuard is restarting")
             remember(armed_in=None, restarted_in=self._login)
             code = RESTART_ME
         elif self._approved or not self._policy.known.needs_proof(system.now()):
-            record("stop", "TypeGuard was stopped")
+            record(Code.STOP_APPROVED, "TypeGuard was stopped")
             remember(armed_in=None, settings_guarded=False)
         else:
             # `armed_in` stays, so that what is changed before the next start does not pass for approved.
@@ -147,7 +148,7 @@ class Lifecycle:
         return code
 
     async def _resist_stop(self) -> None:
-        self._reporter.record("stop", "TypeGuard was stopped with no proof")
+        self._reporter.record(Code.STOP_NO_PROOF, "TypeGuard was stopped with no proof")
         # Where a logout looks like any other stop, the next start judges it by the login.
         if login.TELLS_LOGOUT:
             self._policy.feed(events.Fault("TypeGuard was stopped without the owner's proof"))

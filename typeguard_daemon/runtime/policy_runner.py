@@ -20,6 +20,7 @@ from typeguard_daemon.runtime.reporter import Reporter
 from typeguard_daemon.runtime.state_store import StateStore
 from typeguard_daemon.runtime.tasks import Tasks
 from typeguard_daemon.service.protocol import ProofNeeded, State
+from typeguard_daemon.storage.event_codes import Code
 
 PROMPT_S = 120.0
 _DEADLINES = ("paused_until", "quiet_until", "fault_lock_at")
@@ -99,7 +100,7 @@ class PolicyRunner:
         if actions.Grant() not in self.feed(events.Weakening(change, proven)):
             self._tasks.spawn(self._record_refusal(change))
             raise ProofNeeded(change)
-        self._reporter.record("allowed", f"A request to {change}")
+        self._reporter.allowed(change)
 
     def notice_typing(self, t: float) -> None:
         if self._check and self._check[0].typed_on(t):
@@ -145,19 +146,21 @@ class PolicyRunner:
                 self._question.take_down_notification()  # GNOME would queue the prompt's explanation behind it.
                 self._prompt = self._tasks.spawn(self._ask_password(reason))
             case actions.Explain(lock):
-                self._reporter.record("unlock", "The screen was unlocked")
+                self._reporter.record(Code.UNLOCK, "The screen was unlocked")
                 self._question.ask(lock)
             case actions.Warn(cause):
-                self._reporter.warn(cause)
+                self._reporter.warn(
+                    cause, code=Code.WARNING_FAULT if self._known.can_lock else Code.WARNING_CANNOT_LOCK
+                )
             case actions.WouldLock(channel):
-                self._reporter.record("would_lock", "The typist did not match the owner during the trial", channel)
+                self._reporter.record(Code.WOULD_LOCK, "The typist did not match the owner during the trial", channel)
                 self._store.remember(would_have_locked=self._store.saved.would_have_locked + 1)
             case actions.RestoreTrust(unlocked):
                 self._engine.send(Unlocked(system.now()) if unlocked else DoubtDropped())
 
     async def _record_refusal(self, change: str) -> None:
         await asyncio.sleep(0)  # The lock goes first.
-        self._reporter.record("refused", f"Someone asked to {change}, with no proof")
+        self._reporter.proof_needed(change)
 
     async def _lock(self, lock: actions.Lock) -> None:
         locker = None
@@ -166,7 +169,7 @@ class PolicyRunner:
         finally:  # An attempt that never ended would hold back every later lock.
             self.feed(events.LockEnded(locker is not None))
         if locker:
-            self._reporter.record("lock", f"{lock.cause} (locked with {locker})", lock.channel)
+            self._reporter.record(Code(f"lock.{lock.kind}"), f"{lock.cause} (locked with {locker})", lock.channel)
 
     async def _ask_password(self, reason: str) -> None:
         given = False
@@ -179,7 +182,7 @@ class PolicyRunner:
                 self._prompt = None
                 self.feed(events.PasswordEnded(given))
         if given:
-            self._reporter.record("proof", "The password was given at the system's prompt")
+            self._reporter.record(Code.PROOF, "The password was given at the system's prompt")
 
     async def _run_glance(self, at_rest: bool) -> None:
         verdict = None
@@ -189,10 +192,10 @@ class PolicyRunner:
             if self._glance is asyncio.current_task():
                 self._glance, held = None, self._known.held_for_glance
                 if actions.RestoreTrust() in self.feed(events.GlanceEnded(verdict)) and held:
-                    self._reporter.record("check_passed", f"{held.cause}, but the face did", FACE.name)
+                    self._reporter.record(Code.CHECK_PASSED, f"{held.cause}, but the face did", FACE.name)
 
     async def _run_check(self, check: Check, instead_of: actions.Lock) -> None:
-        self._reporter.record("check", f"{instead_of.cause}, so the drawing was asked for", instead_of.channel)
+        self._reporter.record(Code.CHECK, f"{instead_of.cause}, so the drawing was asked for", instead_of.channel)
         try:
             failure = await check.failure()
         except Exception:  # Whatever goes wrong, the lock that was held back must come.
@@ -200,4 +203,4 @@ class PolicyRunner:
             failure = "failed"
         self._check = None
         if actions.RestoreTrust() in self.feed(events.CheckEnded(failure)):
-            self._reporter.record("check_passed", "The drawing matched the owner's")
+            self._reporter.record(Code.CHECK_PASSED, "The drawing matched the owner's")

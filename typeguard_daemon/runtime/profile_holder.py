@@ -20,6 +20,7 @@ from typeguard_daemon.runtime.tasks import Tasks
 from typeguard_daemon.service.protocol import ProofNeeded
 from typeguard_daemon.storage import files
 from typeguard_daemon.storage.background import in_background, off_loop
+from typeguard_daemon.storage.event_codes import Code
 from typeguard_daemon.storage.paths import Paths
 from typeguard_daemon.storage.settings import Settings
 
@@ -127,7 +128,9 @@ class ProfileHolder:
         opened = self._require()
         self.opened, self._unsaved = replace(opened, profile=replace(opened.profile, face=face)), True
         self.save_learning()
-        self._reporter.record("profile", "A look was added to the face, from a glance that the owner answered for")
+        self._reporter.record(
+            Code.PROFILE_ADDED, "A look was added to the face, from a glance that the owner answered for"
+        )
 
     def save_learning(self) -> None:
         if self._unsaved:
@@ -154,7 +157,9 @@ class ProfileHolder:
             self._opened_for = settings
             self._hold(Opened(profile, recognisers, weights_problem))
         added = "A set-up was added" if new.setups else "The face was enrolled"
-        self._reporter.record("profile", added if add else "A new profile was enrolled")
+        self._reporter.record(
+            Code.PROFILE_ADDED if add else Code.PROFILE_ENROLLED, added if add else "A new profile was enrolled"
+        )
 
     async def edit(self, edit: Callable[[Profile], Profile]) -> None:
         """Saves first: a profile that could not be saved is not used."""
@@ -170,6 +175,7 @@ class ProfileHolder:
                 await off_loop(lambda: erase_profile(self._paths))
             finally:
                 self._forget()
+        self._reporter.record(Code.PROFILE_DELETED, "The profile was deleted")
 
     def _require(self) -> Opened:
         if self.opened is None:

@@ -13,6 +13,7 @@ from typeguard_daemon.runtime.status import StatusReport
 from typeguard_daemon.runtime.tasks import Tasks
 from typeguard_daemon.service.operations import Operations
 from typeguard_daemon.service.protocol import State
+from typeguard_daemon.storage.event_codes import Code
 
 WARN_IMPAIRED_AFTER_S = 30
 REMIND_OF_TRIAL_EVERY_S = 24 * 3600
@@ -40,12 +41,13 @@ class Reminders:
         now = system.now()
         if (state := self._policy.state) is not self._state:
             self._state = state
-            self._reporter.record(state, self._status.why()["cause"])
+            self._reporter.record(Code(state), self._status.why()["cause"])
             self._warn_at = now + WARN_IMPAIRED_AFTER_S if state is State.IMPAIRED else math.inf
+        self._reporter.record_unconfirmed(awaits_password=state is State.LOCKED or self._policy.known.prompting)
         if now > self._warn_at:
             self._warn_at, why = math.inf, self._status.why()
             if why["remedy"] and self._profiles.problem is not LOCKED_AWAY:  # That has had a notification of its own.
-                self._reporter.warn(why["cause"], why["remedy"])
+                self._reporter.warn(why["cause"], why["remedy"], Code.WARNING_IMPAIRED)
         if not (self._policy.known.facts.trial and time.time() > (self._store.saved.trial_until or math.inf)):
             self._reminded_at = -math.inf
         elif now >= self._reminded_at + REMIND_OF_TRIAL_EVERY_S:

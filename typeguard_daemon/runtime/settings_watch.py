@@ -10,6 +10,7 @@ from typeguard_daemon.runtime.state_store import StateStore
 from typeguard_daemon.service.protocol import ProofNeeded
 from typeguard_daemon.storage import files, paths
 from typeguard_daemon.storage.configuration import AdminPolicy, Configuration, read_policy
+from typeguard_daemon.storage.event_codes import Code
 from typeguard_daemon.storage.saving import SavedFile
 from typeguard_daemon.storage.settings import Values, read_values, write_values
 
@@ -53,7 +54,7 @@ class SettingsWatch:
         if not self._policy_file.accept(now, looks_whole=not problems and policy.keys() >= self.current.policy.keys()):
             return
         if policy != self.current.policy:
-            self._reporter.record("policy", "The admin's policy changed")
+            self._reporter.record(Code.POLICY_CHANGED, "The admin's policy changed")
         self._policy_problems = problems
         self._report_problems()
         self.adopt(replace(self.current, policy=policy))
@@ -81,7 +82,7 @@ class SettingsWatch:
             return True
         if not (proven or self._policy.known.needs_proof(now)):
             # The owner unlocked after the edit was made, so that proof is not about it.
-            self._reporter.record("refused", f"Someone asked to {change}, with no proof")
+            self._reporter.proof_needed(change)
             return False
         try:
             self._policy.authorise(change, proven)

@@ -16,8 +16,10 @@ from typeguard_daemon.service.messages.settings import ListSettings
 from typeguard_daemon.service.operations import Operations
 from typeguard_daemon.service.protocol import only_instance
 from typeguard_daemon.service.server import Caller
-from typeguard_daemon.storage.audit import AuditLog, Entry
+from typeguard_daemon.storage.audit import AuditLog
+from typeguard_daemon.storage.audit_entry import Entry
 from typeguard_daemon.storage.configuration import Configuration
+from typeguard_daemon.storage.event_codes import Code
 from typeguard_daemon.storage.paths import Paths
 from typeguard_daemon.storage.saved_state import SavedState
 
@@ -72,7 +74,7 @@ class FileHost:
 
     def settings_written(self, configuration: Configuration, changes: Mapping[str, Any]) -> Sequence[TypeGuardError]:
         self.configuration = configuration
-        self._record(f"Settings were changed: {', '.join(changes)}")
+        self._record(f"Settings were changed: {', '.join(changes)}", Code.OFFLINE_SETTINGS)
         if self._after_kill:
             cause = "TypeGuard was stopped without proof, so its next start will undo a looser value"
             return [TypeGuardError(cause, "Make such a change while it runs", code="stopped_without_proof")]
@@ -114,9 +116,9 @@ class FileHost:
 
         return ProfileFile(self._paths.profile)
 
-    def _record(self, cause: str) -> None:
+    def _record(self, cause: str, code: Code = Code.OFFLINE_PROFILE) -> None:
         with suppress(OSError, TypeGuardError):  # The change is made, so a full disk must not report it as failed.
-            AuditLog(self._paths.events).add(Entry("offline", cause))
+            AuditLog(self._paths.events).add(Entry.now(code, cause))
 
     def _remember(self, **changes: Any) -> None:
         if self._paths.state.exists():

@@ -13,10 +13,16 @@ Seconds = Annotated[float, Gt(0)]
 
 
 class Event(TypedDict):
+    id: str
     time: str
+    host: str
+    user: str | None
     event: str
+    code: str
+    severity: str
     cause: str
     channel: str | None
+    confidence: float | None
     threshold: float | None
     model: str | None
 
