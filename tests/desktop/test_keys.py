@@ -56,7 +56,6 @@ def test_the_linux_table_agrees_with_the_kernels_names():
 
 
 def heard_on_x11(desktop, count, *xdotool, detail="press.up_s - press.down_s"):
-    """In a process of its own, since pynput keeps the first display that it is imported on."""
     script = f"""
 import queue
 from typeguard_daemon.desktop.linux.keys import open_listener
@@ -70,7 +69,7 @@ subprocess.run(["xdotool", *{list(map(str, xdotool))}])
 while len(heard) < {count}:
     heard += [press for press in presses.add(edges.get()) if press.key != "other"]
 listener.close()
-listener.join()
+assert not listener.alive()
 for press in heard:
     print(press.key, {detail})
 """

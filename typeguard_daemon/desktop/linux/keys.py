@@ -18,10 +18,8 @@ class NoGraphicalSession(TypeGuardError):
 
 def open_listener(on_edge: OnEdge, evdev: bool) -> Listener:
     if display() is Display.X11:
-        try:
-            from typeguard_daemon.desktop.linux.keys_x11 import X11Listener
-        except ImportError as error:  # How pynput reports a display that it cannot open.
-            raise NoDisplay from error
+        from typeguard_daemon.desktop.linux.keys_x11 import X11Listener
+
         return X11Listener(on_edge)
     if display() is None:
         raise NoGraphicalSession
