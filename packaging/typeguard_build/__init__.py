@@ -1,0 +1,1 @@
+"""Builds the packages. It is no part of what users install."""
