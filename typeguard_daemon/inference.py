@@ -50,8 +50,21 @@ class Network:
         return outputs
 
 
-def _session(graph: bytes, providers: Sequence[str]) -> Any:
+class BriefNetwork:
+    """A graph that is loaded for a few runs on the CPU. It keeps no copy of the file, and no buffers between runs."""
+
+    def __init__(self, path: Path) -> None:
+        onnxruntime.set_default_logger_severity(_FATAL_ONLY)
+        self._session = _session(path, [CPU], keeps_buffers=False)
+
+    def __call__(self, picture: Array) -> list[Array]:
+        outputs: list[Array] = self._session.run(None, {self._session.get_inputs()[0].name: picture})
+        return outputs
+
+
+def _session(graph: bytes | Path, providers: Sequence[str], keeps_buffers: bool = True) -> Any:
     options = onnxruntime.SessionOptions()
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = keeps_buffers
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
     # onnxruntime's own fallback prints to standard output.

@@ -22,14 +22,13 @@ class Capture:
     """`source` is a camera's number, its device name as `str`, or a video's `Path`. Times are `time.monotonic()`."""
 
     def __init__(self, source: int | str | Path, step_s: float = 0.0) -> None:
-        """A frame that comes less than `step_s` after the last one kept is skipped, which saves its memory."""
-        self._step_s = step_s
+        """A frame that comes less than `step_s` after the last one kept is skipped, which saves decoding it."""
         self.dropped = 0
         self.error: TypeGuardError | None = None
         self._buffer: deque[Frame] = deque(maxlen=BUFFER_FRAMES)
         self._times: deque[float] = deque(maxlen=_RATE_OVER_FRAMES)
         self._changed, self._closing, self._drained = threading.Condition(), threading.Event(), False
-        frames = self._in_real_time(Video(source)) if isinstance(source, Path) else Camera(source)
+        frames = self._in_real_time(Video(source, step_s)) if isinstance(source, Path) else Camera(source, step_s)
         self._thread = threading.Thread(target=self._drain, args=(frames,), name="capture", daemon=True)
         self._thread.start()
 
@@ -75,8 +74,6 @@ class Capture:
             for frame in frames:
                 if self._closing.is_set():
                     break
-                if self._step_s and self._times and frame.t - self._times[-1] < self._step_s:
-                    continue
                 with self._changed:
                     self.dropped += len(self._buffer) == BUFFER_FRAMES
                     self._buffer.append(frame)

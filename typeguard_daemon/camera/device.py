@@ -1,5 +1,6 @@
 """Frames from a camera, in its fastest mode up to 100 fps."""
 
+import math
 import time
 from collections.abc import Iterator
 
@@ -19,7 +20,9 @@ _MODE = (  # In this order: drivers choose the rate from the format and size tha
 class Camera:
     """Opens on the calling thread, because macOS can ask for consent only from the main one."""
 
-    def __init__(self, device: int | str) -> None:
+    def __init__(self, device: int | str, step_s: float = 0.0) -> None:
+        """A frame that comes less than `step_s` after the last one given is not decoded."""
+        self._step_s = step_s
         self._camera = cv2.VideoCapture(device) if isinstance(device, int) else cv2.VideoCapture(device, cv2.CAP_V4L2)
         if not self._camera.isOpened():
             raise TypeGuardError(
@@ -31,11 +34,15 @@ class Camera:
             self._camera.set(setting, value)
 
     def __iter__(self) -> Iterator[Frame]:
+        given_t = -math.inf
         try:
             while self._camera.grab():
                 t = time.monotonic()  # Before decoding, whose time varies.
+                if t - given_t < self._step_s:
+                    continue
                 decoded, image = self._camera.retrieve()
                 if decoded:
+                    given_t = t
                     yield Frame(t, image)  # type: ignore[arg-type]
         finally:
             self._camera.release()

@@ -1,5 +1,6 @@
 """Frames from a video file, one at a time."""
 
+import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -29,8 +30,9 @@ def _is_whole_matroska(path: Path) -> bool:
 class Video:
     """Checks the file on opening, so that a bad one is refused before any work is done."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, step_s: float = 0.0) -> None:
+        """A frame that comes less than `step_s` after the last one given is skipped."""
+        self.path, self._step_s = path, step_s
         if not path.is_file():
             raise TypeGuardError(f"There is no video at {path}", "Check the path", code="no_such_file")
         if not path.stat().st_size:
@@ -52,16 +54,18 @@ class Video:
             )
 
     def __iter__(self) -> Iterator[Frame]:
-        video, t = self._open(cv2.CAP_PROP_N_THREADS, 1), None
+        video, t, given_t = self._open(cv2.CAP_PROP_N_THREADS, 1), None, -math.inf
         video.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         try:
-            while (image := video.read()[1]) is not None:
+            while video.grab():
                 stamp = video.get(cv2.CAP_PROP_POS_MSEC) / 1000
                 t = stamp if t is None or stamp > t else t + 1 / self.fps
-                yield Frame(t, image)  # type: ignore[arg-type]
+                if t - given_t >= self._step_s and (image := video.retrieve()[1]) is not None:
+                    given_t = t
+                    yield Frame(t, image)  # type: ignore[arg-type]
         finally:
             video.release()
-        if t is None:
+        if given_t == -math.inf:
             raise TypeGuardError(
                 f"No frame of {self.path.name} can be decoded",
                 "Convert it to H.264 or Motion JPEG",

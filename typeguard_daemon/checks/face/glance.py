@@ -25,7 +25,7 @@ class Glance:
 
     def add(self, t: float, frame: Image) -> None:
         """Offer every frame, with its time in seconds. One that is taken blocks for tens of milliseconds."""
-        if t - self._last_t >= VIEW_STEP_S and not self.done:
+        if round(t - self._last_t, 3) >= VIEW_STEP_S and not self.done:
             self._last_t = t
             self.views.append(view_of(self._networks, frame))
 

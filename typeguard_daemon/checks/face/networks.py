@@ -9,7 +9,7 @@ import numpy as np
 from typeguard_daemon.arrays import Array, Image
 from typeguard_daemon.camera.region import Region, as_complex
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_daemon.inference import Network
+from typeguard_daemon.inference import BriefNetwork
 
 DETECTOR_SIDE = 128
 LANDMARK_SIDE = 192
@@ -44,21 +44,21 @@ class FaceNetworks:
         self._weights = weights
 
     @cached_property
-    def _detector(self) -> Network:
+    def _detector(self) -> BriefNetwork:
         return self._load("detector")
 
     @cached_property
-    def _landmarks(self) -> Network:
+    def _landmarks(self) -> BriefNetwork:
         return self._load("landmarks")
 
     @cached_property
-    def _encoder(self) -> Network:
+    def _encoder(self) -> BriefNetwork:
         return self._load("encoder")
 
-    def _load(self, name: str) -> Network:
+    def _load(self, name: str) -> BriefNetwork:
         path = self._weights / f"face-{name}.onnx"
         try:
-            return Network(path)
+            return BriefNetwork(path)
         except Exception as error:  # onnxruntime's errors share no other base.
             raise TypeGuardError(
                 f"{path} cannot be loaded ({error})", "Reinstall TypeGuard", code="bad_weights"
