@@ -15,3 +15,8 @@ def tones(bgr: Array) -> Array:
     The last two are doubled, because shading changes brightness about twice as much as it changes hue.
     """
     return np.asarray(np.log(bgr.astype(np.float32) + _BLACK_LEVEL) @ TO_TONES)
+
+
+def to_bgr(tone: Array) -> Array:
+    """The inverse of `tones`, from 0 to 255."""
+    return np.asarray((np.exp(tone @ TO_LOG_BGR) - _BLACK_LEVEL).clip(0, 255))
