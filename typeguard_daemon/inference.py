@@ -39,10 +39,9 @@ class Network:
 
     def __init__(self, path: Path, provider: str = CPU) -> None:
         onnxruntime.set_default_logger_severity(_FATAL_ONLY)
-        graph = path.read_bytes()
-        self._session = (provider != CPU and _tried_session(graph, provider)) or _session(graph, [CPU])
+        self.digest = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
+        self._session = (provider != CPU and _tried_session(path, provider)) or _session(path, [CPU])
         self._inputs = [node.name for node in self._session.get_inputs()]
-        self.digest = hashlib.sha256(graph).hexdigest()[:12]
         self.provider: str = self._session.get_providers()[0]  # A provider that fails to load is dropped silently.
 
     def __call__(self, *inputs: Array) -> list[Array]:
@@ -50,28 +49,17 @@ class Network:
         return outputs
 
 
-class BriefNetwork:
-    """A graph that is loaded for a few runs on the CPU. It keeps no copy of the file, and no buffers between runs."""
-
-    def __init__(self, path: Path) -> None:
-        onnxruntime.set_default_logger_severity(_FATAL_ONLY)
-        self._session = _session(path, [CPU], keeps_buffers=False)
-
-    def __call__(self, picture: Array) -> list[Array]:
-        outputs: list[Array] = self._session.run(None, {self._session.get_inputs()[0].name: picture})
-        return outputs
-
-
-def _session(graph: bytes | Path, providers: Sequence[str], keeps_buffers: bool = True) -> Any:
+def _session(graph: Path, providers: Sequence[str]) -> Any:
     options = onnxruntime.SessionOptions()
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = keeps_buffers
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
-    # onnxruntime's own fallback prints to standard output.
+    # Each network would otherwise keep its own working memory for good. They run in turn, and can share the heap.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    # Given bytes, the session would keep them. onnxruntime's own fallback prints to standard output.
     return onnxruntime.InferenceSession(graph, options, providers=providers, enable_fallback=False)
 
 
-def _tried_session(graph: bytes, provider: str) -> Any:
+def _tried_session(graph: Path, provider: str) -> Any:
     """None if the provider cannot run the graph. Opening does not show that: cuDNN loads at the first convolution."""
     try:
         session = _session(graph, [provider, CPU])
