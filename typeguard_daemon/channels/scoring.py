@@ -53,6 +53,7 @@ class Context:
 
     sensors: Mapping[str, SensorState] = field(default_factory=dict)
     enrolled: frozenset[str] = frozenset()
+    confidence: float = 1.0
     judged_t: float = float("-inf")
     """The time of the latest evidence that was not weak."""
     unlocked_t: float = float("-inf")
@@ -120,6 +121,9 @@ class Evidence:
 
 class Scorer(ABC):
     """It runs even when its channel is not enrolled, since other channels may consult it. It then loads no network."""
+
+    eased = False
+    """Whether it judges nothing for now, and only needs to know that the same person is still there."""
 
     @abstractmethod
     def use(self, templates: Sequence[Template]) -> None:

@@ -40,10 +40,15 @@ class Engine:
         """With all that has been learnt. It is the same object until something more is."""
         return self._learner.setups
 
+    def is_eased(self, channel: str) -> bool:
+        """Whether the channel's sensor may save power. Sparse input then gives the same decisions as all of it."""
+        return self._scorers[channel].eased
+
     def handle(self, event: Event) -> list[Outcome]:
         outcomes: list[Outcome] = []
         match event:
             case events.Input(channel, item):
+                self._context.confidence = self.confidence
                 outcomes = self._weigh_all(self._scorers[channel].feed(item, self._context))
             case events.InputEnded():
                 for scorer in self._scorers.values():
