@@ -9,7 +9,7 @@ import pytest
 from tests.face.drawing import DRAWN
 from typeguard_daemon.camera.region import as_complex
 from typeguard_daemon.checks.face.networks import FaceNetworks
-from typeguard_daemon.inference import BriefNetwork
+from typeguard_daemon.inference import Network
 from typeguard_weights import WEIGHTS
 
 
@@ -25,7 +25,7 @@ def middle(side):
 
 @pytest.mark.parametrize(("name", "side"), [("detector", 128), ("landmarks", 192)])
 def test_mediapipe_graphs_give_the_originals_outputs(name, side):
-    places, logits = BriefNetwork(WEIGHTS / f"face-{name}.onnx")(middle(side)[None])
+    places, logits = Network(WEIGHTS / f"face-{name}.onnx")(middle(side)[None])
     np.testing.assert_allclose(places, recorded("mediapipe")[f"{name}_0"], atol=0.01)
     np.testing.assert_allclose(logits, recorded("mediapipe")[f"{name}_1"], atol=0.01)
 

@@ -9,7 +9,7 @@ import numpy as np
 from typeguard_daemon.arrays import Array, Image
 from typeguard_daemon.camera.region import Region, as_complex
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_daemon.inference import BriefNetwork
+from typeguard_daemon.inference import Network
 
 DETECTOR_SIDE = 128
 LANDMARK_SIDE = 192
@@ -44,21 +44,21 @@ class FaceNetworks:
         self._weights = weights
 
     @cached_property
-    def _detector(self) -> BriefNetwork:
+    def _detector(self) -> Network:
         return self._load("detector")
 
     @cached_property
-    def _landmarks(self) -> BriefNetwork:
+    def _landmarks(self) -> Network:
         return self._load("landmarks")
 
     @cached_property
-    def _encoder(self) -> BriefNetwork:
+    def _encoder(self) -> Network:
         return self._load("encoder")
 
-    def _load(self, name: str) -> BriefNetwork:
+    def _load(self, name: str) -> Network:
         path = self._weights / f"face-{name}.onnx"
         try:
-            return BriefNetwork(path)
+            return Network(path)
         except Exception as error:  # onnxruntime's errors share no other base.
             raise TypeGuardError(
                 f"{path} cannot be loaded ({error})", "Reinstall TypeGuard", code="bad_weights"
