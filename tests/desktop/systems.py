@@ -4,6 +4,7 @@ import os
 import socket
 import sys
 import time
+from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -93,6 +94,7 @@ class MacOS(Posix):
             CGEventSourceSecondsSinceLastEventType=lambda *_: self.idle_s,
             CGEventGetIntegerValueField=lambda event, field: event.get(field, 0),
             CGEventGetDoubleValueField=lambda event, field: event[field],
+            CGEventGetFlags=lambda event: event["flags"],
             CGEventGetLocation=lambda event: event["at"],
             CFRunLoopRunInMode=lambda *_: time.sleep(0.02) or self.quartz.kCFRunLoopRunTimedOut,
         )
@@ -103,7 +105,10 @@ class MacOS(Posix):
         self.av, self.local = MagicMock(), MagicMock()
         self.av.AVCaptureDevice.devicesWithMediaType_ = lambda kind: self.cameras * (kind is self.av.AVMediaTypeVideo)
         self.av.AVCaptureDevice.authorizationStatusForMediaType_.return_value = self.av.AVAuthorizationStatusAuthorized
-        for name, module in {"Quartz": self.quartz, "AVFoundation": self.av, "LocalAuthentication": self.local}.items():
+        modules = {"Quartz": self.quartz, "AVFoundation": self.av, "LocalAuthentication": self.local}
+        modules["objc"] = SimpleNamespace(autorelease_pool=nullcontext)
+        modules["CoreMedia"] = SimpleNamespace(CMVideoFormatDescriptionGetDimensions=lambda description: description)
+        for name, module in modules.items():
             monkeypatch.setitem(sys.modules, name, module)
         monkeypatch.setattr(frameworks, "library", lambda path: self.libraries)
         monkeypatch.setattr(login, "_SYSCTL", desktop.script("sysctl", "echo one-boot"))

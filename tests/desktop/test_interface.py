@@ -7,6 +7,7 @@ import asyncio
 import subprocess
 import sys
 import tempfile
+import threading
 from importlib import import_module
 from pathlib import Path
 
@@ -68,7 +69,9 @@ def test_every_part_offers_what_the_interface_says(user):
 def test_importing_the_interface_loads_no_system():
     script = "import sys; from typeguard_daemon.desktop import keyboard, lock, problems, system; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert {"asyncio", "jeepney", "Xlib", "fcntl", *(f"{parts.__name__}.{name}" for name in FOLDERS)}.isdisjoint(loaded)
+    assert {"asyncio", "jeepney", "Xlib", "termios", *(f"{parts.__name__}.{name}" for name in FOLDERS)}.isdisjoint(
+        loaded
+    )
 
 
 def test_a_system_with_no_folder_is_told_so(monkeypatch):
@@ -222,6 +225,21 @@ def test_a_file_has_one_holder_at_a_time(user, tmp_path):
         with (tmp_path / "lock").open("w") as first:
             assert (files.try_lock(first.fileno()), files.try_lock(second.fileno())) == (True, False)
         assert files.try_lock(second.fileno())
+
+
+def test_a_file_is_replaced_and_removed_although_a_reader_has_it_open_for_a_moment(user, tmp_path):
+    files.make_private_folder(folder := tmp_path / "new" / "folder")
+    files.make_private_folder(folder)
+    path, draft = folder / "file", folder / "draft"
+    path.write_text("old")
+    draft.write_text("new")
+    threading.Timer(0.1, path.open().close).start()
+    files.replace(draft, path)
+    assert path.read_text() == "new"
+    threading.Timer(0.1, path.open().close).start()
+    files.remove(path)
+    files.remove(path)
+    assert not any(folder.iterdir())
 
 
 def test_a_policy_that_others_can_change_is_refused(user, monkeypatch):

@@ -218,9 +218,3 @@ def test_quick_looks_at_one_press_are_no_sign_of_deafness():
     for look in range(10):
         keyboard.tend(look / 100, evdev=False)
     assert (keyboard.live, hardware.openings) == (True, 1)
-
-
-def test_macos_events_pass_through_pynput_as_physical_keys(bare_desktop):
-    heard = bare_desktop.run(sys.executable, "-m", "tests.desktop.macos.quartz").stdout.splitlines()
-    assert heard[:4] == ["shift True", "q True", "q False", "shift False"]
-    assert heard[4:] == ["c True shortcut", "l True", "numpad_8 True", "tap removed"]

@@ -43,7 +43,7 @@ class Windows:
         monkeypatch.setattr(process, "launch", noted_launch)
         monkeypatch.setattr(lock, "LockWorkStation", lambda: stand_ins.announce(stand_ins.LOCK))
         # Starting the service would start a whole daemon, which `scenario_product.py` does.
-        monkeypatch.setattr(autostart, "_command", lambda *_: list(self.hanging_command))
+        monkeypatch.setattr(autostart, "command", lambda *_: list(self.hanging_command))
         session_window().locked = False
 
     def close(self):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from typeguard_daemon.desktop import files
 from typeguard_daemon.errors import TypeGuardError
 
 if TYPE_CHECKING:
@@ -68,6 +69,6 @@ def replacing(path: Path, inputs: Iterable[Path] = (), is_recording: bool = Fals
             raise TypeGuardError(
                 f"{path} holds another recording", "Remove it first, or give the result another name", code="bad_output"
             )
-        partial.replace(path)
+        files.replace(partial, path)
     finally:
         partial.unlink(missing_ok=True)

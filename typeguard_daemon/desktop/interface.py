@@ -6,6 +6,7 @@ the user can act on is raised as a TypeGuardError with a code.
 
 import subprocess
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Literal, Protocol, Self
 
@@ -97,6 +98,9 @@ class Cameras(Protocol):
 
     def require_consent(self) -> None:
         """Raises if the system does not let cameras be used, and has it ask the user if it never has."""
+
+    def holding_mode(self, device: int | str, width: int, height: int, fps: float) -> AbstractContextManager[None]:
+        """Open and set up the camera within it. Where OpenCV cannot choose the nearest mode, this does."""
 
 
 class Notifier(Protocol):
@@ -224,6 +228,15 @@ class Keyring(Protocol):
 
 
 class Files(Protocol):
+    def make_private_folder(self, folder: Path) -> None:
+        """One that exists is left as it is."""
+
+    def replace(self, draft: Path, path: Path) -> None:
+        """This and `remove` may block for a moment, where a program that is reading a file is in the way."""
+
+    def remove(self, path: Path) -> None:
+        """It need not exist."""
+
     def sync_folder(self, folder: Path) -> None:
         """Makes a rename in it survive a power cut."""
 
@@ -238,6 +251,9 @@ class Files(Protocol):
 
 
 class Process(Protocol):
+    LISTENS_IN_CHILDREN: bool
+    """Whether each input listener is a process of its own, so that opening one blocks."""
+
     def is_admin(self) -> bool:
         """Whether it runs as root or the like."""
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from typeguard_daemon.desktop import keys
+from typeguard_daemon.desktop.opening import Opening
 from typeguard_daemon.desktop.presses import Edge, Listener, OnEdge
 from typeguard_daemon.desktop.problems import KeysHidden
 from typeguard_daemon.errors import TypeGuardError
@@ -28,6 +29,7 @@ class Keyboard:
         self._on_edge = on_edge
         self._open = opener or keys.open_listener
         self._listener: Listener | None = None
+        self._opening = Opening[Listener]()
         self._evdev = False
         self._retry_at = 0.0
         self._heard = False
@@ -39,7 +41,8 @@ class Keyboard:
 
     @property
     def live(self) -> bool:
-        return self._listener is not None and self.problem is None
+        """A listener that is opening counts, or each unlock would begin with a moment of lost protection."""
+        return (self._listener is not None or self._opening.under_way) and self.problem is None
 
     @property
     def keeps_backlog(self) -> bool:
@@ -54,10 +57,11 @@ class Keyboard:
             if now < self._retry_at:
                 return
             try:
-                self._listener, self._evdev = self._open(self._hear, evdev), evdev
+                self._listener, self._evdev = self._opening.advance(lambda: self._open(self._hear, evdev)), evdev
             except TypeGuardError as error:
                 self.problem, self._retry_at = error, now + RETRY_S
-                return
+        if self._listener is None:
+            return
         if keys.hidden():
             self.problem = KeysHidden()
             return
@@ -74,6 +78,7 @@ class Keyboard:
         self.problem = KeysUnheard() if self._deaf else None
 
     def close(self) -> None:
+        self._opening.abandon()
         if self._listener:
             self._listener.close()
         self._listener, self._misses = None, 0

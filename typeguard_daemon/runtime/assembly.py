@@ -12,6 +12,7 @@ from typeguard_daemon.runtime.daemon import Daemon
 from typeguard_daemon.runtime.engine_host import EngineHost
 from typeguard_daemon.runtime.enrolment import EnrolmentSlot
 from typeguard_daemon.runtime.face_camera import FaceCamera
+from typeguard_daemon.runtime.grant_watch import GrantWatch
 from typeguard_daemon.runtime.heartbeat import Heartbeat
 from typeguard_daemon.runtime.lifecycle import Lifecycle
 from typeguard_daemon.runtime.policy_runner import PolicyRunner
@@ -90,7 +91,21 @@ def assemble(paths: Paths, link: Link, camera: str | None) -> Assembly:
     router = Router(handlers, daemon, policy, status)
     server = Server(paths.socket, router.answer, daemon.forget_caller)
     reminders = Reminders(policy, status, profiles, operations, notifier, store, reporter, tasks)
+    grants = GrantWatch(sensors, enrolments)
     lifecycle: Lifecycle = Lifecycle(
-        paths, link, daemon, server, policy, engine, profiles, sensors, reminders, heartbeat, store, reporter, tasks
+        paths,
+        link,
+        daemon,
+        server,
+        policy,
+        engine,
+        profiles,
+        sensors,
+        reminders,
+        grants,
+        heartbeat,
+        store,
+        reporter,
+        tasks,
     )
     return Assembly(lifecycle, daemon, server, router, status, policy, engine, profiles, sensors, reminders, tasks)

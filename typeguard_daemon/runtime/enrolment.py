@@ -64,6 +64,10 @@ class Enrolment:
         self._counts: Counter[str] = Counter()
 
     @property
+    def has_begun(self) -> bool:
+        return bool(self._takes or self._take or self.face)
+
+    @property
     def is_of_face_alone(self) -> bool:
         return self.face is not None and not self._takes
 

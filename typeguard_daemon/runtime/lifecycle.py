@@ -10,6 +10,7 @@ from typeguard_daemon.engine.events import Unlocked
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.runtime.daemon import Daemon
 from typeguard_daemon.runtime.engine_host import EngineHost
+from typeguard_daemon.runtime.grant_watch import GrantWatch
 from typeguard_daemon.runtime.heartbeat import Heartbeat
 from typeguard_daemon.runtime.policy import events
 from typeguard_daemon.runtime.policy_runner import PolicyRunner
@@ -48,6 +49,7 @@ class Lifecycle:
         profiles: ProfileHolder,
         sensors: Sensors,
         reminders: Reminders,
+        grants: GrantWatch,
         heartbeat: Heartbeat,
         store: StateStore,
         reporter: Reporter,
@@ -56,6 +58,7 @@ class Lifecycle:
         self._paths, self._link, self._daemon, self._server, self._policy = paths, link, daemon, server, policy
         self._engine, self._profiles, self._sensors, self._reminders = engine, profiles, sensors, reminders
         self._heartbeat, self._store, self._reporter, self._tasks = heartbeat, store, reporter, tasks
+        self._grants = grants
         self._login = ""
         self._version = _installed_version()
         self._ending = asyncio.Event()
@@ -103,6 +106,8 @@ class Lifecycle:
         guarded, now = self._policy.known.armed and self._policy.known.facts.password_proves, system.now()
         self._store.remember(armed_in=self._login if guarded else None, settings_guarded=guarded)
         self._reminders.tend()
+        if self._restarts_for_grant():
+            self._ending.set()
         if now > self._chores_at:
             self._chores_at = now + CHORES_EVERY_S
             with suppress(OSError, TypeGuardError):
@@ -119,6 +124,9 @@ class Lifecycle:
         first = self._store.saved.restarted_in != self._login
         return first and self._trusted() and await login.is_restarting(self._link)
 
+    def _restarts_for_grant(self) -> bool:
+        return self._grants.needs_restart() and watchdog.supervised() and self._trusted()
+
     def _upgraded(self) -> bool:
         return _installed_version() not in {self._version, None}
 
@@ -131,7 +139,7 @@ class Lifecycle:
         if await login.is_ending(self._link, self._login):
             record(Code.STOP_LOGOUT, "The login is ending")
             remember(armed_in=None)
-        elif not self._approved and (self._upgraded() or await self._is_first_restart()):
+        elif not self._approved and (self._upgraded() or self._restarts_for_grant() or await self._is_first_restart()):
             record(Code.STOP_RESTART, "TypeGuard is restarting")
             remember(armed_in=None, restarted_in=self._login)
             code = RESTART_ME

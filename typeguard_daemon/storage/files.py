@@ -10,7 +10,7 @@ Stamp = tuple[int, ...] | None
 
 
 def make_private_folder(folder: Path) -> None:
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    files.make_private_folder(folder)
 
 
 def drafts(path: Path) -> list[Path]:
@@ -27,7 +27,7 @@ def write_atomically(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        files.replace(draft, path)
         files.sync_folder(path.parent)
     except OSError as error:
         raise TypeGuardError(
@@ -37,12 +37,12 @@ def write_atomically(path: Path, content: bytes) -> None:
         ) from error
     finally:
         if draft.exists():
-            draft.unlink()
+            files.remove(draft)
 
 
 def erase(path: Path) -> None:
     for file in (path, *drafts(path)):
-        file.unlink(missing_ok=True)
+        files.remove(file)
 
 
 def stamp(path: Path) -> Stamp:

@@ -8,6 +8,7 @@ from typeguard_daemon.channels.scoring import SensorState
 from typeguard_daemon.channels.sensing import Deliver, Need, Sensor
 from typeguard_daemon.desktop import pointer, system
 from typeguard_daemon.desktop.keyboard import RETRY_S
+from typeguard_daemon.desktop.opening import Opening
 from typeguard_daemon.desktop.pointing import PointerListener
 from typeguard_daemon.errors import TypeGuardError
 
@@ -26,6 +27,7 @@ class PointerSensor(Sensor):
     def __init__(self, deliver: Deliver) -> None:
         self._deliver = deliver
         self._listener: PointerListener | None = None
+        self._opening = Opening[PointerListener]()
         self._fault: TypeGuardError | None = _UNOPENED
         self._retry_at = float("-inf")
         self._evdev, self._adapts = False, True
@@ -37,14 +39,15 @@ class PointerSensor(Sensor):
         settings = need.settings
         self._learnt, self._adapts = need.learnt, settings.adapt
         is_wanted = settings.pointer and not need.enrolling and (settings.adapt or 1 in need.learnt.values())
-        if self._listener and not (is_wanted and self._listener.alive() and settings.evdev == self._evdev):
+        if not is_wanted or (self._listener and not (self._listener.alive() and settings.evdev == self._evdev)):
             self.close()
         if not is_wanted:
             self._fault, self._retry_at = None if settings.pointer else _OFF, now
         elif self._listener is None and now >= self._retry_at:
             self._evdev = settings.evdev
             try:
-                self._listener, self._fault = pointer.open_listener(settings.evdev), None
+                self._listener = self._opening.advance(lambda: pointer.open_listener(settings.evdev))
+                self._fault = None if self._listener else self._fault
             except Exception as error:
                 self._fail(error)
 
@@ -60,6 +63,7 @@ class PointerSensor(Sensor):
             self._deliver([*map(PointerEvent._make, reports)])
 
     def close(self) -> None:
+        self._opening.abandon()
         if self._listener:
             self._listener.close()
         self._listener = None

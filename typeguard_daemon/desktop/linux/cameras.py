@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,3 +66,7 @@ def named(name: str) -> Camera | None:
 
 def require_consent() -> None:
     """Linux asks for none."""
+
+
+def holding_mode(device: int | str, width: int, height: int, fps: float) -> nullcontext[None]:
+    return nullcontext()

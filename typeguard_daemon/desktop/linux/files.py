@@ -6,9 +6,16 @@ import signal
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
-from typeguard_daemon.desktop.posix.files import sync_folder, try_lock, would_take_over
+from typeguard_daemon.desktop.posix.files import (
+    make_private_folder,
+    remove,
+    replace,
+    sync_folder,
+    try_lock,
+    would_take_over,
+)
 
-__all__ = ["open_for_writing", "sync_folder", "try_lock", "would_take_over"]
+__all__ = ["make_private_folder", "open_for_writing", "remove", "replace", "sync_folder", "try_lock", "would_take_over"]
 
 
 def open_for_writing(path: Path) -> bool:

@@ -22,8 +22,14 @@ def quartz() -> Any:
     return load("Quartz")
 
 
+def releasing() -> Any:
+    """Frees Objective-C's temporary objects at its end. With no Cocoa event loop, nothing else ever does."""
+    return load("objc").autorelease_pool()
+
+
 def session() -> dict[str, Any]:
-    return dict(quartz().CGSessionCopyCurrentDictionary() or {})
+    with releasing():
+        return dict(quartz().CGSessionCopyCurrentDictionary() or {})
 
 
 def idle_s(event_type: int = _ANY_INPUT) -> float:

@@ -1,28 +1,57 @@
-"""Leave to hear keys, and whether Secure Input hides them."""
+"""Keys by position, leave to hear them, and whether Secure Input hides them."""
 
 import subprocess
 import sys
+from typing import Any
 
-from typeguard_daemon.desktop.macos import frameworks
-from typeguard_daemon.desktop.presses import Listener, OnEdge
+from typeguard_daemon.desktop.macos import event_tap, frameworks, key_names
+from typeguard_daemon.desktop.presses import Edge, Listener, OnEdge
 from typeguard_daemon.errors import TypeGuardError
 
 _CARBON = "/System/Library/Frameworks/Carbon.framework/Carbon"
 _CORE_GRAPHICS = "/System/Library/Frameworks/CoreGraphics.framework/CoreGraphics"
 _PREFLIGHT = f"import ctypes; print(ctypes.CDLL({_CORE_GRAPHICS!r}).CGPreflightListenEventAccess() & 0xFF)"
+_KEY_DOWN, _KEY_UP, _FLAGS_CHANGED = 10, 11, 12
+_SHIFT, _CONTROL, _OPTION, _COMMAND = (1 << bit for bit in range(17, 21))
+_LEFT_OPTION = 0x20  # The right one types characters, as AltGr does.
+_FLAG_OF_KEY = {"shift": _SHIFT, "ctrl": _CONTROL, "alt": _OPTION, "meta": _COMMAND}
+
+
+class KeysNotAllowed(TypeGuardError):
+    def __init__(self) -> None:
+        super().__init__("macOS does not let keys be heard", event_tap.REMEDY, code="keys_not_allowed")
+
+
+class KeyTap(event_tap.EventTap):
+    def __init__(self, on_edge: OnEdge) -> None:
+        self._on_edge = on_edge
+        super().__init__((_KEY_DOWN, _KEY_UP, _FLAGS_CHANGED), self._hear, KeysNotAllowed())
+
+    def key_is_down(self) -> bool:
+        return frameworks.idle_s(_KEY_DOWN) < 0.5
+
+    def _hear(self, t: float, kind: int, event: Any) -> None:
+        quartz = self._quartz
+        code = quartz.CGEventGetIntegerValueField(event, quartz.kCGKeyboardEventKeycode)
+        key, flags = key_names.from_macos(code), quartz.CGEventGetFlags(event)
+        shortcut = bool(flags & (_CONTROL | _COMMAND | _LEFT_OPTION))
+        if kind != _FLAGS_CHANGED:
+            self._on_edge(Edge(code, key, kind == _KEY_DOWN, t, shortcut))
+        elif key in _FLAG_OF_KEY:
+            self._on_edge(Edge(code, key, bool(flags & _FLAG_OF_KEY[key]), t, shortcut))
+        elif key == "caps_lock":  # It is reported only when it toggles.
+            for down in (True, False):
+                self._on_edge(Edge(code, key, down, t, shortcut))
 
 
 def open_listener(on_edge: OnEdge, evdev: bool) -> Listener:
-    # Without Input Monitoring, pynput's thread would end with no error. macOS shows its prompt only once.
+    # Without Input Monitoring, a tap may open and hear only modifiers. macOS shows its prompt only once.
     if frameworks.quartz().CGPreflightListenEventAccess() or frameworks.quartz().CGRequestListenEventAccess():
-        from typeguard_daemon.desktop.macos.key_tap import MacListener
-
-        return MacListener(on_edge)
+        return KeyTap(on_edge)
     if _new_process_may_listen():
         cause = "Input Monitoring is allowed, but macOS applies that only to a new process"
         raise TypeGuardError(cause, "Restart TypeGuard with `typeguard service start`", code="keys_need_restart")
-    remedy = "Allow TypeGuard under System Settings, Privacy & Security, Input Monitoring"
-    raise TypeGuardError("macOS does not let keys be heard", remedy, code="keys_not_allowed")
+    raise KeysNotAllowed
 
 
 def _new_process_may_listen() -> bool:

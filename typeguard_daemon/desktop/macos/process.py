@@ -4,6 +4,8 @@ from typeguard_daemon.desktop.posix.process import discard_typed_ahead, forbid_c
 
 __all__ = ["discard_typed_ahead", "forbid_core_dumps", "is_admin", "launch", "on_stop", "release_memory"]
 
+LISTENS_IN_CHILDREN = False
+
 
 def release_memory() -> None:
     """macOS takes it back by itself."""

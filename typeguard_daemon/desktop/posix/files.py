@@ -5,6 +5,18 @@ import os
 from pathlib import Path
 
 
+def make_private_folder(folder: Path) -> None:
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+
+def replace(draft: Path, path: Path) -> None:
+    draft.replace(path)
+
+
+def remove(path: Path) -> None:
+    path.unlink(missing_ok=True)
+
+
 def sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:

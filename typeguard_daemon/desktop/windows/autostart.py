@@ -1,4 +1,4 @@
-"""Running from login on, through the user's Run key."""
+"""Running from login on, through the Run key of the user or of the computer."""
 
 import subprocess
 import sys
@@ -14,6 +14,7 @@ from typeguard_daemon.errors import TypeGuardError
 RUN = r"Software\Microsoft\Windows\CurrentVersion\Run"
 _SWITCHES = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
 _DAEMON = "daemon"
+_ITEMS = {_DAEMON: ("run",), launchers.TRAY: ("tray", "--background")}
 _LONGEST_COMMAND = 260
 
 
@@ -21,13 +22,13 @@ def _value_name(item: str) -> str:
     return f"TypeGuard {item}"
 
 
-def _command(*arguments: str) -> list[str]:
+def command(*arguments: str) -> list[str]:
     _, *rest = process.module_command(f"{__package__}.starter", *launchers.own_environment(), *arguments)
     return [str(Path(sys.executable).with_name("pythonw.exe")), *rest]  # It opens no console.
 
 
-def _delete(key: str, item: str) -> None:
-    with suppress(FileNotFoundError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, key, 0, winreg.KEY_SET_VALUE) as opened:
+def _delete(root: int, key: str, item: str) -> None:
+    with suppress(FileNotFoundError), winreg.OpenKey(root, key, 0, winreg.KEY_SET_VALUE) as opened:
         winreg.DeleteValue(opened, _value_name(item))
 
 
@@ -41,14 +42,16 @@ class RunKey:
     path = Path("HKEY_CURRENT_USER", RUN)
 
     def install(self) -> None:
-        add_login_item(_DAEMON, "run")
-        add_login_item(launchers.TRAY, "tray", "--background")
+        """Beside the admin's items, the user's own would start everything twice, and outlive the program."""
+        if not _starts_from(winreg.HKEY_LOCAL_MACHINE):
+            for name, arguments in _ITEMS.items():
+                add_login_item(name, *arguments)
 
     def start(self) -> None:
         if watchdog.SUPERVISING.exists():
             watchdog.RESTART.set()
         else:
-            process.launch(_command("run"))
+            process.launch(command("run"))
 
     def disable(self) -> None:
         for item in (_DAEMON, launchers.TRAY, launchers.RESUME):
@@ -68,16 +71,26 @@ def manager() -> RunKey:
     return RunKey()
 
 
-def add_login_item(name: str, *arguments: str) -> None:
-    line = subprocess.list2cmdline(_command(*arguments))
+def install_for_everyone() -> None:
+    for name, arguments in _ITEMS.items():
+        add_login_item(name, *arguments, root=winreg.HKEY_LOCAL_MACHINE)
+
+
+def uninstall_for_everyone() -> None:
+    for name in _ITEMS:
+        remove_login_item(name, root=winreg.HKEY_LOCAL_MACHINE)
+
+
+def add_login_item(name: str, *arguments: str, root: int = winreg.HKEY_CURRENT_USER) -> None:
+    line = subprocess.list2cmdline(command(*arguments))
     if len(line) > _LONGEST_COMMAND:
         cause = f"Windows runs no command of over {_LONGEST_COMMAND} characters at login"
         raise TypeGuardError(cause, "Install TypeGuard under a shorter path", code="service_manager_failed")
-    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, RUN) as key:
+    with winreg.CreateKey(root, RUN) as key:
         winreg.SetValueEx(key, _value_name(name), 0, winreg.REG_SZ, line)
-    _delete(_SWITCHES, name)
+    _delete(root, _SWITCHES, name)
 
 
-def remove_login_item(name: str) -> None:
+def remove_login_item(name: str, root: int = winreg.HKEY_CURRENT_USER) -> None:
     for key in (RUN, _SWITCHES):
-        _delete(key, name)
+        _delete(root, key, name)

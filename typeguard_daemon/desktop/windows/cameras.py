@@ -1,6 +1,7 @@
 """Cameras by their device paths, as Media Foundation lists them. It leaves infrared ones out."""
 
 import re
+from contextlib import nullcontext
 
 from cv2_enumerate_cameras import enumerate_cameras
 
@@ -32,3 +33,7 @@ def require_consent() -> None:
         if any(registry_value(root, key, "Value") == "Deny" for key in (_CONSENT, rf"{_CONSENT}\NonPackaged")):
             remedy = "Let desktop apps use it under Settings, Privacy, Camera"
             raise TypeGuardError("Windows does not let the camera be used", remedy, code="camera_not_allowed")
+
+
+def holding_mode(device: int | str, width: int, height: int, fps: float) -> nullcontext[None]:
+    return nullcontext()

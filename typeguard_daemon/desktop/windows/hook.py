@@ -10,12 +10,13 @@ from typeguard_daemon.desktop.windows.hook_process import READY, RECORD, Event
 from typeguard_daemon.errors import TypeGuardError
 
 REMEDY = "Have your admin allow TypeGuard in the security software"
+STARTS_WITHIN_S = 10
 _ABOVE_NORMAL_PRIORITY = 0x8000
 
 
 class Hook:
     def __init__(self, kind: int, on_event: Callable[[Event], None], refusal: TypeGuardError) -> None:
-        """`on_event` is called on a thread of its own."""
+        """Blocks until the hook is in place. `on_event` is called on a thread of its own."""
         try:
             self._child = subprocess.Popen(
                 process.module_command(hook_process.__name__, str(kind)),
@@ -28,7 +29,11 @@ class Hook:
             raise refusal from error
         assert self._child.stdin and self._child.stdout
         self._lifeline = self._child.stdin
-        if self._child.stdout.read(len(READY)) != READY:
+        deadline = threading.Timer(STARTS_WITHIN_S, self._child.kill)  # Security software may hold it suspended.
+        deadline.start()
+        answer = self._child.stdout.read(len(READY))
+        deadline.cancel()
+        if answer != READY:
             self._child.communicate()
             raise refusal
         self._thread = threading.Thread(target=self._pass_on, args=(self._child.stdout, on_event), daemon=True)

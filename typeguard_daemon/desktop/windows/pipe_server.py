@@ -20,10 +20,6 @@ GetCurrentThread = function("kernel32", "GetCurrentThread", POINTER)
 OpenThreadToken = function("advapi32", "OpenThreadToken", INT, POINTER, DWORD, INT, POINTER)
 
 
-class _SecurityAttributes(ctypes.Structure):
-    _fields_ = (("size", DWORD), ("descriptor", POINTER), ("inherit", INT))
-
-
 class _Protocol(asyncio.StreamReaderProtocol):
     """Windows tells who a client is only once something has been read from it, so serving starts then."""
 
@@ -86,11 +82,10 @@ class Endpoint:
 
     def _new_instance(self, flags: int = 0) -> Any:
         user = security.own_user()
-        with security.descriptor_from(f"O:{user}D:P(A;;FA;;;{user})(A;;FA;;;BA)(A;;FA;;;SY)") as descriptor:
-            attributes = _SecurityAttributes(ctypes.sizeof(_SecurityAttributes), descriptor, False)
+        with security.attributes_from(f"O:{user}{security.private_rights()}") as attributes:
             handle = winapi.CreateNamedPipe(
                 self._name, winapi.PIPE_ACCESS_DUPLEX | winapi.FILE_FLAG_OVERLAPPED | flags, _REJECT_REMOTE_CLIENTS,
-                winapi.PIPE_UNLIMITED_INSTANCES, _BUFFER_BYTES, _BUFFER_BYTES, 0, ctypes.addressof(attributes),
+                winapi.PIPE_UNLIMITED_INSTANCES, _BUFFER_BYTES, _BUFFER_BYTES, 0, attributes,
             )  # fmt: skip
         return importlib.import_module("asyncio.windows_utils").PipeHandle(handle)
 

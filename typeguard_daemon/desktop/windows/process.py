@@ -10,6 +10,7 @@ from typing import IO
 from typeguard_daemon.desktop.windows import security, watchdog
 from typeguard_daemon.desktop.windows.win32 import DWORD, INT, POINTER, function, winapi
 
+LISTENS_IN_CHILDREN = True
 NO_WINDOW = 0x08000000
 """Gives a child a hidden console of its own, which Ctrl-C and the closing of this one do not reach."""
 _NO_ERROR_REPORTS = 0x1 | 0x2

@@ -32,6 +32,10 @@ GetDacl = function("advapi32", "GetSecurityDescriptorDacl", INT, *[POINTER] * 4)
 GetAce = function("advapi32", "GetAce", INT, POINTER, DWORD, POINTER)
 
 
+class _Attributes(ctypes.Structure):
+    _fields_ = (("size", DWORD), ("descriptor", POINTER), ("inherit", INT))
+
+
 class Access(NamedTuple):
     owner: str
     allowed: list[tuple[str, int]]
@@ -91,6 +95,19 @@ def descriptor_from(sddl: str) -> Iterator[ctypes.c_void_p]:
     with _allocated() as descriptor:
         check(ConvertStringToDescriptor(sddl, 1, ctypes.byref(descriptor), None))
         yield descriptor
+
+
+@contextmanager
+def attributes_from(sddl: str) -> Iterator[int]:
+    """The address of a SECURITY_ATTRIBUTES, for a call that creates an object."""
+    with descriptor_from(sddl) as descriptor:
+        attributes = _Attributes(ctypes.sizeof(_Attributes), descriptor, False)
+        yield ctypes.addressof(attributes)
+
+
+def private_rights(inheritance: str = "") -> str:
+    """In SDDL: all rights for this user, administrators and the system, and none for anyone else."""
+    return "D:P" + "".join(f"(A;{inheritance};FA;;;{account})" for account in (own_user(), ADMINISTRATORS, SYSTEM))
 
 
 def access_to_file(path: Path) -> Access:

@@ -19,9 +19,8 @@ RESTART_AFTER_S = 3
 
 
 def supervise(command: Sequence[str]) -> None:
-    if SUPERVISING.exists():
+    if not SUPERVISING.claim():
         return
-    SUPERVISING.set()
     UNINSTALLED.clear()
     os.environ[SUPERVISED_VARIABLE] = "1"
     while not (UNINSTALLED.is_set() or login.is_logging_out()):

@@ -3,7 +3,7 @@
 import os
 from functools import cached_property
 
-from typeguard_daemon.desktop.windows.win32 import DWORD, INT, POINTER, check, function, winapi
+from typeguard_daemon.desktop.windows.win32 import DWORD, INT, POINTER, check, error, function, winapi
 
 SUPERVISED_VARIABLE = "TYPEGUARD_SUPERVISED"
 
@@ -22,6 +22,14 @@ class Flag:
     @cached_property
     def _handle(self) -> int:
         return int(check(CreateEvent(None, True, False, self._name)))
+
+    def claim(self) -> bool:
+        """Creates it. Of several processes that do so at once, only one is told True."""
+        handle = check(CreateEvent(None, True, False, self._name))
+        if isinstance(error(), FileExistsError):
+            winapi.CloseHandle(handle)
+            return False
+        return True
 
     def set(self) -> None:
         SetEvent(self._handle)
