@@ -15,7 +15,7 @@ from tests.service.rig import OWNER
 from tests.typists import typing_keys, typing_video
 from typeguard_daemon.channels.keys.recording import write_keys
 from typeguard_daemon.cli import app
-from typeguard_daemon.cli.admin import seconds_in
+from typeguard_daemon.cli.durations import seconds_in
 from typeguard_daemon.errors import TypeGuardError
 
 

@@ -1,38 +1,23 @@
-"""The commands for everyday use: `status`, `events`, `pause`, `resume`, `lock` and their kin."""
+"""The commands for everyday use: `status`, `pause`, `resume`, `lock` and their kin."""
 
-import re
 from typing import Annotated
 
 import typer
 
 from typeguard_daemon.cli.asking import ask, ask_or_apply, report
+from typeguard_daemon.cli.durations import DAY_S, seconds_in
 from typeguard_daemon.cli.output import Json
-from typeguard_daemon.errors import TypeGuardError, as_line
+from typeguard_daemon.errors import as_line
 from typeguard_daemon.service.client import Client
 from typeguard_daemon.service.messages import control
 from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.messages.status import GetStatus, Status
-from typeguard_daemon.service.protocol import Answer, NoAnswer, NotRunning, State, seconds_until_midnight
-from typeguard_daemon.storage.paths import Paths
+from typeguard_daemon.service.protocol import Answer, NoAnswer, NotRunning, State
 
 NOT_PROTECTING = 6
 _STATUS_WITHIN_S = 15
-_UNIT_S = {"s": 1, "m": 60, "h": 3600, "d": 86400}
-_PART = r"(\d{1,9}(?:\.\d+)?)\s*(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?)\s*"
 
 Duration = Annotated[str, typer.Argument(help="Such as 90s, 30m, 1h30m, 2d or today.")]
-
-
-def seconds_in(duration: str) -> float:
-    text = duration.strip().lower()
-    if text == "today":
-        return seconds_until_midnight()
-    seconds = sum(float(count) * _UNIT_S[unit[0]] for count, unit in re.findall(_PART, text))
-    if not seconds or not re.fullmatch(f"(?:{_PART})+", text):
-        raise TypeGuardError(
-            f"{duration[:40]!r} is not a duration", "Write one such as 90s, 30m, 1h30m or today", code="bad_argument"
-        )
-    return seconds
 
 
 def _headline(status: Status) -> str:
@@ -83,17 +68,6 @@ def status(
         raise typer.Exit(NOT_PROTECTING)
 
 
-def events(
-    limit: Annotated[int | None, typer.Option(min=1, help="Show only the newest.")] = None, as_json: Json = False
-) -> None:
-    """Show the audit log of the last 30 days."""
-    from typeguard_daemon.storage.audit import AuditLog
-
-    entries = AuditLog(Paths.find().events).read()[-(limit or 0) :]
-    lines = [f"{entry['time']}  {entry['event']:13}{entry['cause']}" for entry in entries]
-    report(entries, "\n".join(lines) or "No events.", as_json)
-
-
 def _tell(request: Request[Status], as_json: bool) -> None:
     reply = ask(request)
     report(reply, _headline(reply), as_json)
@@ -121,7 +95,7 @@ def answer(choice: Answer, as_json: Json = False) -> None:
 
 def trial(duration: Duration = "2d", as_json: Json = False) -> None:
     """Learn from real work and count the locks, without locking. Needs proof while armed."""
-    _tell(control.BeginTrial(seconds_in(duration) / _UNIT_S["d"]), as_json)
+    _tell(control.BeginTrial(seconds_in(duration) / DAY_S), as_json)
 
 
 def arm(as_json: Json = False) -> None:
@@ -141,7 +115,7 @@ def reclaim(as_json: Json = False) -> None:
 
 
 def register(app: typer.Typer) -> None:
-    for command in (status, events, pause, resume, lock, answer, trial, arm):
+    for command in (status, pause, resume, lock, answer, trial, arm):
         app.command()(command)
     camera = typer.Typer(help="Lend the camera to other programs.", no_args_is_help=True)
     camera.command()(release)

@@ -15,9 +15,11 @@ from typeguard_daemon.cli import (
     doctor,
     enroll,
     evaluate,
+    events,
     profile,
     record,
     replay,
+    report,
     run,
     service,
     thresholds,
@@ -28,7 +30,7 @@ from typeguard_daemon.cli import (
 from typeguard_daemon.errors import TypeGuardError
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-_PROTECTING = (demo, enroll, run, tray, admin, doctor, config, thresholds, profile, service)
+_PROTECTING = (demo, enroll, run, tray, admin, events, report, doctor, config, thresholds, profile, service)
 _MEASURING = (record, track, replay, compare, evaluate, train)
 for commands in (*_PROTECTING, *_MEASURING):
     commands.register(app)

@@ -22,6 +22,11 @@ WeightsOption = Annotated[
 ]
 
 
+def printable(text: str) -> str:
+    """Text from a file, with whatever would act on a terminal spelt out."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
 def check_output(path: Path, inputs: Iterable[Path] = (), is_recording: bool = False) -> None:
     """Refuses a result that would take the place of an input or of a recording, under any name or link.
 

@@ -1,6 +1,7 @@
 """`thresholds`: the trade between false locks and time to lock."""
 
 from contextlib import suppress
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +11,8 @@ from typeguard_daemon.choices import Sensitivity
 from typeguard_daemon.cli import config
 from typeguard_daemon.cli.asking import ask_or_apply, report
 from typeguard_daemon.cli.output import Json
+from typeguard_daemon.cli.report import BUDGET, Budget, own_use, verdict
+from typeguard_daemon.engine.counts import Counts
 from typeguard_daemon.engine.thresholds import LIMITS, figures_for
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.progress import progress
@@ -42,14 +45,34 @@ def set_sensitivity(level: Annotated[Sensitivity, typer.Argument(case_sensitive=
 
 def calibrate(
     recordings: Annotated[
-        list[Path] | None, typer.Argument(help="The owner's, from another day. Else part of the enrolment is used.")
+        list[Path] | None, typer.Argument(help="The owner's, from another day. Else everyday use is what counts.")
     ] = None,
     apply: Annotated[bool, typer.Option("--apply", help="Set the sensitivity that is recommended.")] = False,
+    budget: Budget = BUDGET,
     as_json: Json = False,
 ) -> None:
     """Count the false locks of each sensitivity on the owner's typing, and recommend one."""
+    from typeguard_daemon.usage.advice import advise, false_locks
+
+    counts = _replayed(recordings) if recordings else own_use()
+    advice, chosen = advise([counts], budget), ask_or_apply(ListSettings())["settings"]["sensitivity"]["value"]
+    if applied := apply and advice.recommended is not None:
+        ask_or_apply(ChangeSettings({"sensitivity": advice.recommended}))
+    typing_s, found = round(counts.hours * 3600), {level: false_locks(counts, level) for level in Sensitivity}
+    lines = [
+        f"False locks in {timedelta(seconds=typing_s)} of typing: {', '.join(f'{k} {n}' for k, n in found.items())}.",
+        verdict(advice),
+    ]
+    if apply:
+        lines.append(f"Set to {advice.recommended}." if applied else f"It stays {chosen}.")
+    reply = {"typing_s": typing_s, "false_locks": found, "recommended": advice.recommended or chosen}
+    reply |= {"enough_evidence": advice.recommended is not None, "reason": advice.reason, "applied": applied}
+    report(reply, "\n".join(lines), as_json)
+
+
+def _replayed(recordings: list[Path]) -> Counts:
     from typeguard_daemon import library
-    from typeguard_daemon.profile import calibration
+    from typeguard_daemon.profile.calibration import count_false_locks
     from typeguard_daemon.profile.file import ProfileFile
     from typeguard_daemon.profile.making import chosen_recognisers
     from typeguard_daemon.profile.opening import rebuilt
@@ -58,20 +81,8 @@ def calibrate(
     paths = Paths.find()
     stored = ProfileFile(paths.profile).load()
     recognisers = chosen_recognisers(stored_configuration(paths).settings, stored.channels)[0]
-    profile = rebuilt(stored, recognisers)
-    if recordings:
-        sittings = (
-            list(entry.read_channels().values()) for entry in progress(library.entries(recordings), "Replaying")
-        )
-        found = calibration.calibrate(recognisers, profile.setups, sittings)
-    else:
-        found = calibration.calibrate_on_enrolment(recognisers, profile)
-    if apply:
-        ask_or_apply(ChangeSettings({"sensitivity": found.recommended}))
-    counts = ", ".join(f"{level} {count}" for level, count in found.false_locks.items())
-    advice = f"{'Set to' if apply else 'Recommended:'} {found.recommended}"
-    text = f"False locks in {found.typing_s} s of typing: {counts}. {advice}."
-    report({**vars(found), "recommended": found.recommended, "applied": apply}, text, as_json)
+    parts = (list(entry.read_channels().values()) for entry in progress(library.entries(recordings), "Replaying"))
+    return count_false_locks(recognisers, rebuilt(stored, recognisers).setups, parts)
 
 
 def register(app: typer.Typer) -> None:

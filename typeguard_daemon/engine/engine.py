@@ -47,12 +47,8 @@ class Engine:
     def handle(self, event: Event) -> list[Outcome]:
         outcomes: list[Outcome] = []
         match event:
-            case events.Input(channel, item):
-                self._context.confidence = self.confidence
-                outcomes = self._weigh_all(self._scorers[channel].feed(item, self._context))
-            case events.InputEnded():
-                for scorer in self._scorers.values():
-                    outcomes += self._weigh_all(scorer.finish(self._context))
+            case events.Input() | events.InputEnded():
+                outcomes = self._weigh_all(self._score(event))
             case events.Sensing(sensors):
                 self._context.sensors = sensors
             case events.Tuning(limit):
@@ -72,6 +68,12 @@ class Engine:
         outcomes += self._learner.handle(event)
         self._apply_learning()
         return outcomes
+
+    def _score(self, event: events.Input | events.InputEnded) -> list[Evidence]:
+        self._context.confidence = self.confidence
+        if isinstance(event, events.Input):
+            return list(self._scorers[event.channel].feed(event.item, self._context))
+        return [piece for scorer in self._scorers.values() for piece in scorer.finish(self._context)]
 
     def _weigh_all(self, evidence: Iterable[Evidence]) -> list[Outcome]:
         outcomes: list[Outcome] = []

@@ -29,9 +29,12 @@ class Rehearsal:
         return judgements
 
     def _responses(self, t: float) -> list[Event]:
-        if t < self._trial_until:
-            return [events.DoubtDropped()]
-        return [events.Locked(), events.Unlocked(t), events.Answered(t, self._answers_me)]
+        return [events.DoubtDropped()] if t < self._trial_until else responses_to_lock(t, self._answers_me)
+
+
+def responses_to_lock(t: float, answers_me: bool = False) -> list[Event]:
+    """What the engine hears when the screen is locked, and the owner unlocks it at once."""
+    return [events.Locked(), events.Unlocked(t), events.Answered(t, answers_me)]
 
 
 def streams_of(recordings: Iterable[object]) -> dict[str, Iterable[Item]]:

@@ -1,14 +1,16 @@
-"""Erasing all of the owner's profile: its files, what an interrupted enrolment left, and their keys."""
+"""Erasing the owner's profile: its files, its totals of use, what an interrupted enrolment left, and their keys."""
 
 from contextlib import suppress
 from pathlib import Path
 
 from typeguard_daemon.profile.file import ProfileFile, used_elsewhere
 from typeguard_daemon.profile.vault import KeyringUnavailable, Vault, is_probe
+from typeguard_daemon.storage import files
 from typeguard_daemon.storage.paths import Paths
 
 
 def erase_profile(paths: Paths) -> None:
+    files.erase(paths.usage)
     try:
         ProfileFile(paths.staged_profile).erase()
     finally:

@@ -26,6 +26,7 @@ from typeguard_daemon.runtime.requests.enrol import EnrolRequests
 from typeguard_daemon.runtime.requests.host import DaemonHost
 from typeguard_daemon.runtime.requests.profile import ProfileRequests
 from typeguard_daemon.runtime.requests.routing import Router
+from typeguard_daemon.runtime.requests.usage import UsageRequests
 from typeguard_daemon.runtime.sensors import Sensors
 from typeguard_daemon.runtime.settings_watch import SettingsWatch
 from typeguard_daemon.runtime.state_store import StateStore
@@ -59,7 +60,7 @@ def assemble(paths: Paths, link: Link, camera: str | None) -> Assembly:
     heartbeat, enrolments = Heartbeat(), EnrolmentSlot()
     store = StateStore(paths.state)
     tasks = Tasks(lambda problem: reporter.warn(problem.cause, problem.remedy))
-    reporter: Reporter = Reporter(paths.events, notifier, tasks)
+    reporter: Reporter = Reporter(paths, notifier, tasks)
     profiles = ProfileHolder(paths, store, reporter, tasks)
     engine = EngineHost(profiles, reporter)
     question = LockQuestion(notifier, engine, tasks, lambda answer: controls.answer(answer))
@@ -85,6 +86,7 @@ def assemble(paths: Paths, link: Link, camera: str | None) -> Assembly:
         operations,
         DoctorRequests(configuration, profiles, status),
         ControlRequests(paths, policy, controls, camera, stop=lambda: lifecycle.approve_stop()),
+        UsageRequests(reporter.usage),
         ProfileRequests(policy, configuration, profiles),
         EnrolRequests(policy, configuration, operations, controls, sensors, enrolments),
     )

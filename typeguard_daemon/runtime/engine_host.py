@@ -4,6 +4,7 @@ import logging
 import traceback
 
 from typeguard_daemon.engine import events
+from typeguard_daemon.engine.counting import CountingEngine
 from typeguard_daemon.engine.engine import Engine
 from typeguard_daemon.engine.events import Event, Judgement, NothingLearnt, SetupAdded, SetupExpired
 from typeguard_daemon.engine.lessons import SHAKEN
@@ -70,8 +71,11 @@ class EngineHost:
         opened, tuning = self._profiles.opened, self._standing.get(events.Tuning)
         if self._edition != self._profiles.edition and isinstance(tuning, events.Tuning):
             self._edition, self.failures = self._profiles.edition, {}
-            self._engine = Engine(opened.recognisers, opened.profile.setups, tuning.limit) if opened else None
-            if self._engine:
+            self._engine, usage = None, self._reporter.usage
+            if opened:
+                self._engine = CountingEngine(
+                    opened.recognisers, opened.profile.setups, tuning.limit, lambda: usage.unsaved
+                )
                 for event in self._standing.values():
                     self._engine.handle(event)
         return self._engine

@@ -106,6 +106,7 @@ class Lifecycle:
         guarded, now = self._policy.known.armed and self._policy.known.facts.password_proves, system.now()
         self._store.remember(armed_in=self._login if guarded else None, settings_guarded=guarded)
         self._reminders.tend()
+        self._reporter.usage.tend()
         if self._restarts_for_grant():
             self._ending.set()
         if now > self._chores_at:
@@ -152,6 +153,7 @@ class Lifecycle:
             await self._resist_stop()
         await self._policy.finish()
         self._profiles.save_learning()
+        self._reporter.usage.save()
         await self._tasks.finish()
         return code
 

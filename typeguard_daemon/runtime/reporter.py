@@ -1,16 +1,17 @@
-"""Tells what happened: in the audit log, and to the owner by notification."""
+"""Tells what happened: in the audit log, in the totals of use, and to the owner by notification."""
 
 import logging
 import math
-from pathlib import Path
 
 from typeguard_daemon.desktop import system
 from typeguard_daemon.desktop.interface import Notifier
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.runtime.tasks import Tasks
+from typeguard_daemon.runtime.usage_counter import UsageCounter
 from typeguard_daemon.storage.audit import AuditLog
 from typeguard_daemon.storage.audit_entry import Entry
 from typeguard_daemon.storage.event_codes import Code
+from typeguard_daemon.storage.paths import Paths
 
 CONFIRMED_WITHIN_S = 90.0
 """A little longer than a proof lasts."""
@@ -24,9 +25,9 @@ def _verb(change: str) -> str:
 
 
 class Reporter:
-    def __init__(self, log: Path, notifier: Notifier, tasks: Tasks) -> None:
-        self._path, self._notifier, self._tasks = log, notifier, tasks
-        self._audit = AuditLog(log)
+    def __init__(self, paths: Paths, notifier: Notifier, tasks: Tasks) -> None:
+        self._path, self._notifier, self._tasks = paths.events, notifier, tasks
+        self._audit, self.usage = AuditLog(paths.events), UsageCounter(paths.usage)
         self._threshold: float | None = None
         self._model: str | None = None
         self._confidence: float | None = None
@@ -47,6 +48,7 @@ class Reporter:
 
     def record(self, code: Code, cause: str, channel: str | None = None) -> None:
         _log.info("%s: %s", code.event, cause)
+        self.usage.note(code)
         is_fresh = system.now() - self._judged_at < _CONFIDENCE_LASTS_S
         confidence = round(self._confidence, 2) if is_fresh and self._confidence is not None else None
         entry = Entry.now(

@@ -12,6 +12,7 @@ from typing import Any
 
 from typeguard_daemon.storage.audit_entry import Entry
 from typeguard_daemon.storage.files import make_private_folder, stamp, write_atomically
+from typeguard_daemon.storage.identity import user_name
 
 KEPT_FOR = timedelta(days=30)
 MAX_BYTES = 2 * 2**20
@@ -75,18 +76,11 @@ class AuditLog:
                 if "id" in (fields := json.loads(line)):
                     entry = Entry(**fields)
                 else:
-                    entry = Entry.from_first_release(fields, self._owner(), copies[line])
+                    entry = Entry.from_first_release(fields, user_name(self._path), copies[line])
                     copies[line] += 1
                 if entry.moment.tzinfo:
                     entries.append(entry)
         return entries
-
-    def _owner(self) -> str | None:
-        """Not the reader, who may be root."""
-        try:
-            return self._path.owner()
-        except (KeyError, NotImplementedError):
-            return None
 
 
 def _selected(entries: list[Entry], since: datetime | None, after_id: str | None) -> list[Entry]:

@@ -1,14 +1,13 @@
 """One entry of the audit log. Its fields have no room for anything typed."""
 
-import getpass
 import json
-import socket
 import uuid
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Self
 
 from typeguard_daemon.storage.event_codes import Code
+from typeguard_daemon.storage.identity import host_name, user_name
 
 _MAX_CAUSE = 300
 _CODES_OF_FIRST_RELEASE = {
@@ -35,13 +34,6 @@ _CODES_OF_FIRST_RELEASE = {
 """By event, the words in a cause that tell its code. Any other event of 0.1.0 is a code as it stands."""
 
 
-def _user() -> str | None:
-    try:
-        return getpass.getuser()
-    except OSError:  # A user id with no account, as in a container.
-        return None
-
-
 @dataclass(frozen=True, kw_only=True)
 class Entry:
     id: str
@@ -59,7 +51,7 @@ class Entry:
 
     @classmethod
     def now(cls, code: Code, cause: str, **details: Any) -> Self:
-        made = {"id": str(uuid.uuid4()), "time": datetime.now(UTC).isoformat(timespec="seconds"), "user": _user()}
+        made = {"id": str(uuid.uuid4()), "time": datetime.now(UTC).isoformat(timespec="seconds"), "user": user_name()}
         return cls._of(code, cause[:_MAX_CAUSE], made | details)
 
     @classmethod
@@ -68,13 +60,13 @@ class Entry:
         event, cause = fields.pop("event"), fields.pop("cause")
         codes = _CODES_OF_FIRST_RELEASE.get(event)
         code = next(code for words, code in codes.items() if words in cause) if codes else Code(event)
-        content = json.dumps([socket.gethostname(), user, event, cause, fields, earlier_copies])
+        content = json.dumps([host_name(), user, event, cause, fields, earlier_copies])
         return cls._of(code, cause, fields | {"id": str(uuid.uuid5(uuid.NAMESPACE_OID, content)), "user": user})
 
     @classmethod
     def _of(cls, code: Code, cause: str, fields: dict[str, Any]) -> Self:
         named = {"event": code.event, "code": code.value, "severity": code.severity.value}
-        return cls(host=socket.gethostname(), cause=cause, **named, **fields)
+        return cls(host=host_name(), cause=cause, **named, **fields)
 
     @property
     def moment(self) -> datetime:

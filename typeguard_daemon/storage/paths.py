@@ -46,6 +46,10 @@ class Paths:
         return self.data / "events.jsonl"
 
     @property
+    def usage(self) -> Path:
+        return self.data / "usage.json"
+
+    @property
     def state(self) -> Path:
         return self.data / "state.json"
 
