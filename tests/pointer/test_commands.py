@@ -39,6 +39,16 @@ def test_evaluate_cuts_long_use_into_pieces(folder):
     assert (report["kind"], report["identified"]) == ("pointer", 1) and report["probes"] > 10
 
 
+def test_evaluate_adds_keys_and_pointer_where_each_alone_confuses_two_people(tmp_path):
+    for person, (typist, hand) in enumerate([(1, BRISK), (1, CAREFUL), (2, BRISK)]):
+        (own := tmp_path / f"people/{person}").mkdir(parents=True)
+        for take in range(3):
+            write_keys(own / f"{take}.keys.csv", typing_keys(typist, 140, take))
+            write_pointer(own / f"{take}.pointer.csv", clicking(hand, 15, take, rate_hz=60))
+    (report,) = json_lines("evaluate", tmp_path / "people", "--kind", "keys+pointer", "-o", tmp_path / "report")
+    assert (report["kind"], report["probes"], report["identified"]) == ("keys+pointer", 6, 1)
+
+
 def test_replay_locks_only_the_stranger(folder):
     lines = json_lines("replay", "--owner", folder / "people/brisk", folder / "probes")
     locks = {(line["recording"], line["channel"]) for line in lines if line["event"] == "lock"}
@@ -47,9 +57,9 @@ def test_replay_locks_only_the_stranger(folder):
 
 def test_a_replayed_day_enrols_the_pointer_by_itself(folder):
     brisk, careful, idle = sorted((folder / "probes").iterdir())
-    day = (brisk, brisk, brisk, careful, idle)
+    day = (brisk, brisk, careful, idle)
     lines = json_lines("replay", "--day", "--gap", 1, "--owner", folder / "owner.keys.csv", *day)
-    assert sum(line["recording"] == brisk.name for line in lines) == (3 * 800 - 2000) // 8
+    assert sum(line["recording"] == brisk.name for line in lines) == (2 * 800 - 400) // 8
     assert {line["recording"] for line in lines if line["event"] == "lock"} == {careful.name}
 
 

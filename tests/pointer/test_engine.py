@@ -46,7 +46,7 @@ class Desk:
 @pytest.fixture(scope="module")
 def setups():
     desk = Desk()
-    assert desk.point(clicks=1000) == []
+    assert desk.point(clicks=200) == []
     assert desk.learnt == {"mouse": 1}
     return desk.engine.setups
 
@@ -99,7 +99,7 @@ def test_use_after_a_password_is_gathered_up_to_the_first_gap():
     desk.point()
     gathered = desk.learnt
     desk.point(after_s=6)
-    assert desk.learnt == gathered == {"mouse": 5 / 250}
+    assert desk.learnt == gathered == {"mouse": 5 / 50}
 
 
 @pytest.mark.parametrize(
@@ -152,7 +152,7 @@ def test_each_device_has_its_own_set_up_and_there_are_only_so_many(setups):
     for number in range(MOST_DEVICES + 2):
         assert desk.point(CAREFUL, device=f"pad {number}") == []
     assert len(desk.learnt) == MOST_DEVICES
-    assert (desk.learnt["mouse"], desk.learnt[f"pad {MOST_DEVICES + 1}"]) == (1, 5 / 250)
+    assert (desk.learnt["mouse"], desk.learnt[f"pad {MOST_DEVICES + 1}"]) == (1, 5 / 50)
 
 
 @pytest.mark.parametrize(("device", "after_s", "glances"), [("new", 10, 1), ("new", 1, 0), ("mouse", 10, 0)])
@@ -185,7 +185,8 @@ def test_an_owner_who_changes_hand_is_locked_once_if_they_say_that_it_was_them(s
     desk = Desk(setups)
     desk.rehearsal = Rehearsal(desk.engine, answers_me)
     assert sum(judgement.lock for judgement in desk.point(CAREFUL, 640, after_s=100)) == locks
-    assert (0 < desk.learnt["mouse"] < 1) is answers_me
+    is_afresh = desk.engine.setups[-1].enrolled["pointer"] is not setups[-1].enrolled["pointer"]
+    assert (desk.learnt, is_afresh) == ({"mouse": 1}, answers_me)
 
 
 def test_that_was_me_for_the_keys_leaves_the_pointers_set_up(setups):

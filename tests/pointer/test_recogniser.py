@@ -10,8 +10,8 @@ from typeguard_daemon.channels.pointer.channel import HOP_STROKES
 from typeguard_daemon.channels.pointer.recogniser import PointerRecogniser
 from typeguard_daemon.channels.pointer.recording import EVENT_NAMES, Pointer, PointerEvent
 from typeguard_daemon.channels.pointer.scorer import SUPPORT_RANGE, PointerScorer
-from typeguard_daemon.channels.pointer.summary import traits
-from typeguard_daemon.channels.pointer.template import summary_of
+from typeguard_daemon.channels.pointer.summary import stroke_count, traits
+from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES, summary_of
 from typeguard_daemon.channels.scoring import Context
 from typeguard_daemon.errors import TypeGuardError
 
@@ -52,6 +52,10 @@ def test_the_size_and_origin_of_the_screen_and_the_clock_play_no_part(recogniser
 def test_a_score_does_not_depend_on_who_else_is_enrolled(recogniser, templates):
     probes = [clicking(BRISK, 20, seed=1)]
     assert recogniser.score(templates[1:], probes)[0, 0] == pytest.approx(recogniser.score(templates, probes)[0, 1])
+
+
+def test_however_odd_the_use_its_score_cannot_overrule_clear_keys(recogniser, templates):
+    assert -3 < recogniser.score(templates[:1], [clicking(CAREFUL, 100, seed=1)]).item() < -2
 
 
 def test_nothing_found_scores_low_on_either_side(recogniser, templates):
@@ -103,16 +107,27 @@ def test_after_a_break_nothing_of_the_previous_person_counts(recogniser, templat
     assert after == [evidence.support for evidence in watch(recogniser, templates[:1], stranger)]
 
 
-def test_learning_takes_small_steps_and_never_leaves_the_enrolment_behind(recogniser, templates):
+def test_an_enrolment_that_grows_step_by_step_is_the_one_from_all_its_use_at_once(recogniser):
+    use = np.tile(samples(recogniser, clicking(BRISK, 300)), (10, 1))
+    template = recogniser.fit(use[:50])
+    for step in np.split(use[50:], 28):
+        template = recogniser.adapt(template, step)
+    assert stroke_count(template["enrolled"]) == COMPLETE_STROKES and "blocks" not in template
+    for name, whole in recogniser.fit(use).items():
+        assert template[name] == pytest.approx(whole, rel=1e-3, abs=1e-2)
+
+
+def test_learning_takes_small_steps_and_never_leaves_a_complete_enrolment_behind(recogniser):
+    complete = recogniser.fit(np.tile(samples(recogniser, clicking(BRISK, 150)), (21, 1)))
     other = samples(recogniser, clicking(CAREFUL, 100, seed=4))
-    start, goal = templates[0]["enrolled"], other.sum(0)
+    start, goal = complete["enrolled"], other.sum(0)
     shown = traits(start)[1] < 1
 
     def share_left(template):
         gaps = [(traits(row)[0] - traits(goal)[0])[shown] for row in (summary_of(template), start)]
         return np.linalg.norm(gaps[0]) / np.linalg.norm(gaps[1])
 
-    template = recogniser.adapt(templates[0], other)
+    template = recogniser.adapt(complete, other)
     assert 0.9 < share_left(template) < 1
     for _ in range(500):
         template = recogniser.adapt(template, other)

@@ -11,6 +11,7 @@ from tests.pointer.pointing import BRISK, CAREFUL, clicking
 from tests.service.rig import enrolled, profile_with, recognisers, store_profile, strangers_keys
 from tests.service.test_check import Window, drawn
 from tests.service.test_glance import laptop  # noqa: F401
+from typeguard_daemon.channels.pointer.summary import stroke_count
 from typeguard_daemon.channels.scoring import Device
 from typeguard_daemon.desktop import system
 from typeguard_daemon.desktop.linux import pointer as listeners
@@ -62,7 +63,7 @@ def pointer(rig):
 
 def test_it_says_that_it_is_learning_keeps_that_over_a_restart_and_forgets_it_at_a_reset(rig, point):
     rig.enrol("keys").start().prove()
-    point(BRISK, 500)
+    point(BRISK, 100)
     status = pointer(rig)
     assert (status["enrolled"], status["live"], status["problem"]["code"]) == (False, False, "still_learning")
     assert "(50%)" in status["problem"]["cause"]
@@ -71,7 +72,7 @@ def test_it_says_that_it_is_learning_keeps_that_over_a_restart_and_forgets_it_at
 
     rig.start().prove()
     assert pointer(rig)["learnt"] == 0.5
-    point(BRISK, 500, seed=2)
+    point(BRISK, 100, seed=2)
     rig.wait(lambda: rig.status["live_channels"] == ["keys", "pointer"])
     shown = rig.ask("profile.show")["setups"][1]
     assert [shown[key] for key in ("name", "channels", "origin", "camera")] == [
@@ -80,6 +81,13 @@ def test_it_says_that_it_is_learning_keeps_that_over_a_restart_and_forgets_it_at
         "learnt",
         None,
     ]
+
+    for strokes in (600, 800):
+        rig.prove()
+        point(BRISK, 100, seed=strokes)
+        rig.parts.profiles.save_learning()
+        assert stroke_count(rig.stored().setups[1].templates["pointer"]["enrolled"]) == strokes
+        rig.start()
 
     rig.prove()
     rig.ask("profile.reset")

@@ -1,7 +1,5 @@
 """`python -m typeguard_models.evaluation.pointer DATA` prints the figures of the pointer's model card."""
 
-import math
-import time
 from collections.abc import Sequence
 from itertools import compress
 from pathlib import Path
@@ -16,11 +14,10 @@ from typeguard_daemon.channels.pointer.features import COARSE_TICK_S
 from typeguard_daemon.channels.pointer.recogniser import PointerRecogniser
 from typeguard_daemon.channels.pointer.recording import Pointer
 from typeguard_daemon.channels.pointer.strokes import TICK_S, strokes_of
+from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES, FEWEST_SETUP_STROKES
 from typeguard_daemon.choices import Sensitivity
-from typeguard_daemon.engine.engine import Engine
-from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.engine.thresholds import LIMITS
-from typeguard_models.evaluation import pointer_locks as locks
+from typeguard_models.evaluation.pointer_locks import print_locks, remembering_recognisers
 from typeguard_models.evaluation.protocol import pointer_pieces
 from typeguard_models.evaluation.rates import equal_error_rate
 from typeguard_models.training import keys_people
@@ -30,8 +27,9 @@ from typeguard_weights import WEIGHTS
 type Trial = tuple[list[Pointer], list[Pointer]]
 """One person's enrolment and probes."""
 
-_FORMS_ENROLLED = 5
+_FORMS_ENROLLED, _FEW_KEYS = 5, 15
 _RESAMPLES = 200
+_PARTIAL_STROKES = 2000
 
 
 def task_trial(person: Person, probe_step_s: float = TICK_S) -> Trial:
@@ -84,31 +82,23 @@ def print_errors(name: str, scores: Array, maker: Array) -> None:
 
 
 def print_forms(recogniser: PointerRecogniser, folders: Sequence[Path]) -> None:
-    scores, maker = score_trials(recogniser, list(map(form_trial, read_people(folders))))
-    keys, typed = KeyRecogniser(), keys_people.read_people(folders)
-    templates = [keys.enrol(forms[:_FORMS_ENROLLED]) for forms in typed]
-    key_scores = keys.score(templates, [form for forms in typed for form in forms[_FORMS_ENROLLED:]])
-    for name, own in {"pointer": scores, "keys": key_scores, "both": scores + key_scores}.items():
-        print_errors(f"kmt, {name}", own, maker)
-
-
-def print_locks(recognisers: Recognisers, people: Sequence[Person], limit: float) -> None:
-    everyone = list(map(locks.stretches_of, people))
-    owners, strangers, hours, cpu_s = [], [], 0.0, 0.0
-    for stretches in everyone:
-        setup, later = locks.self_enrolled(recognisers, stretches)
-        hours += sum(locks.use_s(later)) / 3600
-        engine, started_s = Engine(recognisers, [setup], limit), time.process_time()
-        owners.append(locks.alarms(engine, later))
-        cpu_s += time.process_time() - started_s
-        strangers += [seen for other in everyone if other is not stretches for seen in locks.takeovers(engine, other)]
-    print(f"\n{hours:.0f} hours of owners at {cpu_s / hours / 36:.3f}% of a core, and {len(strangers)} takeovers")
-    print("alarm | owners | by owner | strangers: median minutes | % by 5 | by 10 | by 30")
-    for kind in ("glances_s", "locks_s"):
-        counts = [len(getattr(seen, kind)) for seen in owners]
-        minutes = np.array([min(getattr(seen, kind), default=math.inf) for seen in strangers]) / 60
-        shares = (f"{100 * np.mean(minutes <= by):.0f}" for by in (5, 10, 30))
-        print(kind.removesuffix("_s"), sum(counts), counts, f"{np.median(minutes):.1f}", *shares, sep=" | ", flush=True)
+    """Keys alone leave only a few errors. So they are also cut short, and enrolled from every five forms in a row."""
+    people, keys, typed = read_people(folders), KeyRecogniser(), keys_people.read_people(folders)
+    pointed, whole, short = [], [], []
+    for first in range(2 * _FORMS_ENROLLED):
+        scores, maker = score_trials(recogniser, [form_trial([*own[first:], *own[:first]]) for own in people])
+        turned = [[*forms[first:], *forms[:first]] for forms in typed]
+        templates = [keys.enrol(forms[:_FORMS_ENROLLED]) for forms in turned]
+        probes = [form for forms in turned for form in forms[_FORMS_ENROLLED:]]
+        pointed.append(scores)
+        whole.append(keys.score(templates, probes))
+        short.append(keys.score(templates, [form[:_FEW_KEYS] for form in probes]))
+    for enrolled, turns in (("forms 1-5", 1), ("any five", len(pointed))):
+        alone, makers = np.concatenate(pointed[:turns]), np.tile(maker, turns)
+        print_errors(f"kmt, {enrolled}, pointer", alone, makers)
+        for name, key_scores in (("keys", whole), (f"{_FEW_KEYS} keys", short)):
+            print_errors(f"kmt, {enrolled}, {name}", np.concatenate(key_scores[:turns]), makers)
+            print_errors(f"kmt, {enrolled}, {name} and pointer", alone + np.concatenate(key_scores[:turns]), makers)
 
 
 def print_work(weights: Path, recorded: Sequence[Person], limit: float) -> None:
@@ -121,8 +111,10 @@ def print_work(weights: Path, recorded: Sequence[Person], limit: float) -> None:
         print_errors(f"balabit, {minutes} minutes", scores, maker)
         among_slow = scores[is_slow[maker]][:, is_slow], is_slow.cumsum()[maker[is_slow[maker]]] - 1
         print_errors(f"balabit, {minutes} minutes, slowly sampled", *among_slow)
-    print_locks(Recognisers(weights), people, limit)
-    print_locks(Recognisers(weights), list(compress(recorded, ~is_slow)), limit)
+    recognisers = remembering_recognisers(weights)
+    for strokes in (FEWEST_SETUP_STROKES, _PARTIAL_STROKES, COMPLETE_STROKES):
+        print_locks(recognisers, people, strokes, limit)
+    print_locks(remembering_recognisers(weights), list(compress(recorded, ~is_slow)), _PARTIAL_STROKES, limit)
 
 
 def main(

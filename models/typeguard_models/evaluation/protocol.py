@@ -108,6 +108,26 @@ def own_pieces(entries: Sequence[Entry], kind: str, forged: bool = False) -> lis
     return [piece for entry in chosen(entries, kind, forged) for piece in pieces(entry.read(kind))]
 
 
+def enrolment_size(person: str, kind: str, available: int, wanted: int) -> int:
+    if available <= (count := max(1, wanted)):
+        raise TypeGuardError(
+            f"{person} has no {kind} left to probe with after enrolment",
+            "Add recordings, or lower --enrol",
+            code="bad_dataset",
+        )
+    return count
+
+
+def rivals_among(people: Sequence[str], same_site: bool, has_forgeries: bool) -> Array:
+    site = np.array([name.rpartition("-")[0] if same_site else "" for name in people])
+    rivals = (site[:, None] == site) & ~np.eye(len(people), dtype=bool)
+    if not rivals.any() and not has_forgeries:
+        raise TypeGuardError(
+            "There is nobody to compare anyone with", "Add a second person, or forged-* recordings", code="bad_dataset"
+        )
+    return np.asarray(rivals)
+
+
 def run_protocol(
     people: Mapping[str, Sequence[Entry]],
     kind: str,
@@ -119,13 +139,7 @@ def run_protocol(
     trials = {}
     for name, entries in progress(people.items(), "Enrolling", len(people)):
         genuine = own_pieces(entries, kind)
-        count = enrol or max(1, min(_ENROLMENT_PIECES[kind], len(genuine) // 3))
-        if len(genuine) <= count:
-            raise TypeGuardError(
-                f"{name} has no {kind} left to probe with after enrolment",
-                "Add recordings, or lower --enrol",
-                code="bad_dataset",
-            )
+        count = enrolment_size(name, kind, len(genuine), enrol or min(_ENROLMENT_PIECES[kind], len(genuine) // 3))
         probes, forgeries = genuine[count : count + most_probes], own_pieces(entries, kind, forged=True)
         trials[name] = Trial(recogniser.enrol(genuine[:count]), probes, forgeries)
     return score_trials(trials, recogniser, same_site)
@@ -138,12 +152,7 @@ def score_trials(people: Mapping[str, Trial], recogniser: Recogniser[Any], same_
             probes += own
             maker += [person] * len(own)
             forged += [is_forged] * len(own)
-    site = np.array([name.rpartition("-")[0] if same_site else "" for name in people])
-    rivals = (site[:, None] == site) & ~np.eye(len(people), dtype=bool)
-    if not rivals.any() and not any(forged):
-        raise TypeGuardError(
-            "There is nobody to compare anyone with", "Add a second person, or forged-* recordings", code="bad_dataset"
-        )
+    rivals = rivals_among(list(people), same_site, any(forged))
     matrix = [
         recogniser.score(templates, probes[at : at + PROBES_AT_ONCE])
         for at in progress(range(0, len(probes), PROBES_AT_ONCE), "Scoring")

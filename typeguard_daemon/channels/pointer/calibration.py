@@ -14,6 +14,8 @@ from typeguard_daemon.recognition import Template
 
 NO_STROKES_LOG_ODDS = -20.0
 _BATCH = 256
+_UNUSUAL_SHARE = 0.05
+"""Of an owner's stretches of use, those that look no more like them than a stranger's do."""
 
 
 @dataclass(frozen=True)
@@ -39,3 +41,12 @@ class Calibration:
         ratios = np.concatenate([log_ratios(batch, owners, drift).sum(2) for batch in batches])
         has_strokes = np.outer(stroke_count(summaries), stroke_count(owners)) > 0
         return np.where(has_strokes, self.intercept + self.slope * ratios, NO_STROKES_LOG_ODDS)
+
+
+def allowing_for_unusual_use(log_odds: Array) -> Array:
+    """For a score that may be added to another kind's. It keeps the order and the sign, and never goes far below zero.
+
+    The normal model finds an owner's odd stretch all but impossible, which would overrule keys that are right.
+    """
+    mixed = np.logaddexp(log_odds.astype(float) + np.log1p(-_UNUSUAL_SHARE), np.log(_UNUSUAL_SHARE))
+    return np.where(log_odds == NO_STROKES_LOG_ODDS, log_odds, mixed)

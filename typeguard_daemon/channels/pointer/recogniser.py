@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from typeguard_daemon.arrays import Array
-from typeguard_daemon.channels.pointer.calibration import Calibration
+from typeguard_daemon.channels.pointer.calibration import Calibration, allowing_for_unusual_use
 from typeguard_daemon.channels.pointer.encoder import Encoder
 from typeguard_daemon.channels.pointer.recording import Pointer
 from typeguard_daemon.channels.pointer.strokes import strokes_of
@@ -47,10 +47,11 @@ class PointerRecogniser:
         return template_of(samples, self.calibration.usual_drift)
 
     def adapt(self, template: Template, samples: Array) -> Template:
-        return adapted(template, samples.sum(0)) if len(samples) else template
+        return adapted(template, samples, self.calibration.usual_drift) if len(samples) else template
 
     def score(self, templates: Sequence[Template], probes: Sequence[Pointer]) -> Array:
-        return self.calibration.log_odds(np.array([self._rows(probe).sum(0) for probe in probes]), templates)
+        summaries = np.array([self._rows(probe).sum(0) for probe in probes])
+        return allowing_for_unusual_use(self.calibration.log_odds(summaries, templates))
 
     def _rows(self, pointer: Pointer) -> Array:
         return self.encoder.rows(strokes_of(pointer))

@@ -14,7 +14,7 @@ from typeguard_daemon.channels.pointer.channel import HOP_STROKES
 from typeguard_daemon.channels.pointer.recording import PointerEvent
 from typeguard_daemon.channels.pointer.strokes import Stroke, StrokeCutter
 from typeguard_daemon.channels.pointer.summary import stroke_count
-from typeguard_daemon.channels.pointer.template import FEWEST_SETUP_STROKES
+from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES, FEWEST_SETUP_STROKES
 from typeguard_daemon.channels.scoring import Context, Evidence, Scorer
 from typeguard_daemon.recognition import Template
 
@@ -24,12 +24,21 @@ if TYPE_CHECKING:
 _WINDOW_HOPS = 24
 GLANCE_SUSPICION = 1.5
 """The running sum at which to ask for a look at the face, long before the pointer could lock."""
-_NEEDED_LOG_ODDS = 1.25
-"""Below this, use counts against the owner. Strangers score higher in everyday work than in the calibration."""
-_SUPPORT_PER_LOG_ODDS = 0.2
-SUPPORT_RANGE = (-0.15, 0.3)
+_NEEDED_LOG_ODDS = (-2.0, 1.0)
+"""Below this, use counts against the owner: for the shortest enrolment, and for a complete one.
+
+A short enrolment has seen fewer of the owner's kinds of work, so less is asked of a match with it.
+"""
+_MORE_FOR_NO_GLANCE = 0.75
+"""In log odds. A needless glance costs the owner nothing, so doubt that could never lock may still ask for one."""
+_SUPPORT_PER_LOG_ODDS = 0.4
+SUPPORT_RANGE = (-0.125, 0.5)
 """For each piece of evidence. An owner's traits move with the kind of work, for many minutes at a time."""
 _ASK_OF_A_DEVICE_EVERY_S = 600.0
+
+
+def _support(margin: float) -> float:
+    return float(np.clip(margin * _SUPPORT_PER_LOG_ODDS, *SUPPORT_RANGE))
 
 
 @dataclass
@@ -54,9 +63,8 @@ class PointerScorer(Scorer):
 
     def use(self, templates: Sequence[Template]) -> None:
         self._templates = templates
-        # A short enrolment has seen fewer of the owner's kinds of work, so less is asked of a match with it.
-        enrolled = [stroke_count(template["enrolled"]) / FEWEST_SETUP_STROKES for template in templates]
-        self._needed = np.interp(enrolled, (0.5, 1), (0, _NEEDED_LOG_ODDS))
+        enrolled = np.log1p([stroke_count(template["enrolled"]) for template in templates])
+        self._needed = np.interp(enrolled, np.log1p([FEWEST_SETUP_STROKES, COMPLETE_STROKES]), _NEEDED_LOG_ODDS)
 
     def reset(self) -> None:
         self._cutter, self._device, self._last_t = StrokeCutter(), "", -math.inf
@@ -101,9 +109,9 @@ class PointerScorer(Scorer):
         summary = np.sum(use.window, axis=0, keepdims=True)
         log_odds = self._load().calibration.log_odds(summary, [self._templates[index] for index in own])[0]
         margins = log_odds - self._needed[own]
-        support = float(np.clip(margins.max() * _SUPPORT_PER_LOG_ODDS, *SUPPORT_RANGE))
+        support = _support(margins.max())
         carried = 0.0 if context.owner_t > self._weighed_t else self._suspicion
-        suspicion, self._weighed_t = max(0.0, carried - support), evidence.t
+        suspicion, self._weighed_t = max(0.0, carried - _support(margins.max() - _MORE_FOR_NO_GLANCE)), evidence.t
         asks_glance = suspicion >= GLANCE_SUSPICION
         self._suspicion = 0.0 if asks_glance else suspicion
         return replace(evidence, support=support, setup=own[int(margins.argmax())], asks_glance=asks_glance)
