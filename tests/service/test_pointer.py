@@ -85,8 +85,8 @@ def test_it_says_that_it_is_learning_keeps_that_over_a_restart_and_forgets_it_at
     for strokes in (600, 800):
         rig.prove()
         point(BRISK, 100, seed=strokes)
-        rig.parts.profiles.save_learning()
-        assert stroke_count(rig.stored().setups[1].templates["pointer"]["enrolled"]) == strokes
+        rig.skip(3600)
+        rig.wait(lambda wanted=strokes: stroke_count(rig.stored().setups[1].templates["pointer"]["enrolled"]) == wanted)
         rig.start()
 
     rig.prove()
