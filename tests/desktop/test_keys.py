@@ -218,3 +218,17 @@ def test_quick_looks_at_one_press_are_no_sign_of_deafness():
     for look in range(10):
         keyboard.tend(look / 100, evdev=False)
     assert (keyboard.live, hardware.openings) == (True, 1)
+
+
+def test_a_change_of_the_evdev_setting_is_tried_at_once():
+    hardware = Hardware()
+
+    def open_on_wayland(on_edge, evdev):
+        if not evdev:
+            raise TypeGuardError("Wayland does not share keys", "Allow it", code="keys_not_shared")
+        return hardware.open(on_edge, evdev)
+
+    keyboard = Keyboard(lambda edge: None, open_on_wayland)
+    keyboard.tend(0, evdev=False)
+    keyboard.tend(0.1, evdev=True)
+    assert keyboard.live

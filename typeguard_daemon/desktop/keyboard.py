@@ -51,13 +51,16 @@ class Keyboard:
 
     def tend(self, now: float, evdev: bool) -> None:
         """Call about once a second while keys are wanted."""
-        if self._listener and (not self._listener.alive() or evdev != self._evdev):
+        if evdev != self._evdev:
+            self.close()
+            self._evdev, self._retry_at = evdev, now
+        if self._listener and not self._listener.alive():
             self.close()
         if self._listener is None:
             if now < self._retry_at:
                 return
             try:
-                self._listener, self._evdev = self._opening.advance(lambda: self._open(self._hear, evdev)), evdev
+                self._listener = self._opening.advance(lambda: self._open(self._hear, evdev))
             except TypeGuardError as error:
                 self.problem, self._retry_at = error, now + RETRY_S
         if self._listener is None:

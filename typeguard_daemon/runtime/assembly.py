@@ -104,6 +104,7 @@ def assemble(paths: Paths, link: Link, camera: str | None) -> Assembly:
         profiles,
         sensors,
         reminders,
+        question,
         grants,
         heartbeat,
         store,

@@ -1,10 +1,10 @@
 """The daemon from start to exit, and which ends of it are faults."""
 
 import asyncio
-import importlib.metadata
 from contextlib import suppress
 
 from typeguard_daemon.desktop import login, process, system, watchdog
+from typeguard_daemon.desktop.installation import Installation
 from typeguard_daemon.desktop.interface import Link
 from typeguard_daemon.engine.events import Unlocked
 from typeguard_daemon.errors import TypeGuardError
@@ -15,6 +15,7 @@ from typeguard_daemon.runtime.heartbeat import Heartbeat
 from typeguard_daemon.runtime.policy import events
 from typeguard_daemon.runtime.policy_runner import PolicyRunner
 from typeguard_daemon.runtime.profile_holder import ProfileHolder
+from typeguard_daemon.runtime.question import LockQuestion
 from typeguard_daemon.runtime.reminders import Reminders
 from typeguard_daemon.runtime.reporter import Reporter
 from typeguard_daemon.runtime.sensors import Sensors
@@ -29,12 +30,8 @@ RESTART_ME = 5
 """The exit code after an unapproved stop or an upgrade. Service managers restart on it, and not on 0."""
 TICK_S, LOCKED_TICK_S = 1.0, 0.5
 CHORES_EVERY_S = 600
-
-
-def _installed_version() -> str | None:
-    with suppress(importlib.metadata.PackageNotFoundError):
-        return importlib.metadata.version("typeguard-daemon")
-    return None
+UPGRADE_CHECK_EVERY_S = 10
+"""Short, because a module that the old daemon first loads after an upgrade comes from the new version."""
 
 
 class Lifecycle:
@@ -49,6 +46,7 @@ class Lifecycle:
         profiles: ProfileHolder,
         sensors: Sensors,
         reminders: Reminders,
+        question: LockQuestion,
         grants: GrantWatch,
         heartbeat: Heartbeat,
         store: StateStore,
@@ -58,12 +56,12 @@ class Lifecycle:
         self._paths, self._link, self._daemon, self._server, self._policy = paths, link, daemon, server, policy
         self._engine, self._profiles, self._sensors, self._reminders = engine, profiles, sensors, reminders
         self._heartbeat, self._store, self._reporter, self._tasks = heartbeat, store, reporter, tasks
-        self._grants = grants
+        self._question, self._grants = question, grants
         self._login = ""
-        self._version = _installed_version()
+        self._installation = Installation()
         self._ending = asyncio.Event()
         self._approved = False
-        self._chores_at = 0.0
+        self._chores_at = self._upgrade_check_at = 0.0
 
     async def run(self) -> int:
         process.on_stop(self._ending.set)
@@ -87,7 +85,7 @@ class Lifecycle:
     async def start(self) -> None:
         self._login, left = await login.identity(self._link), self._store.saved
         was_killed = left.armed_in == self._login
-        self._reporter.record(Code.START, f"TypeGuard {self._version} started")
+        self._reporter.record(Code.START, f"TypeGuard {self._installation.version} started")
         await self._daemon.look_at_screen()
         self._policy.take_over(same_login=was_killed)
         if was_killed:
@@ -113,7 +111,9 @@ class Lifecycle:
             self._chores_at = now + CHORES_EVERY_S
             with suppress(OSError, TypeGuardError):
                 AuditLog(self._paths.events).prune()
-            if watchdog.supervised() and self._trusted() and self._upgraded():
+        if now > self._upgrade_check_at:
+            self._upgrade_check_at = now + UPGRADE_CHECK_EVERY_S
+            if watchdog.supervised() and self._trusted() and not self._busy() and self._installation.upgraded():
                 self._ending.set()
 
     def _trusted(self) -> bool:
@@ -128,8 +128,13 @@ class Lifecycle:
     def _restarts_for_grant(self) -> bool:
         return self._grants.needs_restart() and watchdog.supervised() and self._trusted()
 
-    def _upgraded(self) -> bool:
-        return _installed_version() not in {self._version, None}
+    def _busy(self) -> bool:
+        """Whether a restart would lose something that the owner is doing, or has still to answer."""
+        known = self._policy.known
+        return bool(known.facts.enrolling or known.attempt or known.check or known.prompting or self._question.lock)
+
+    async def _is_restart(self) -> bool:
+        return self._installation.upgraded() or self._restarts_for_grant() or await self._is_first_restart()
 
     async def _end(self) -> int:
         record, remember = self._reporter.record, self._store.remember
@@ -140,7 +145,10 @@ class Lifecycle:
         if await login.is_ending(self._link, self._login):
             record(Code.STOP_LOGOUT, "The login is ending")
             remember(armed_in=None)
-        elif not self._approved and (self._upgraded() or self._restarts_for_grant() or await self._is_first_restart()):
+        elif self._installation.removed():
+            record(Code.STOP_APPROVED, "TypeGuard was removed")
+            remember(armed_in=None, settings_guarded=False)
+        elif not self._approved and await self._is_restart():
             record(Code.STOP_RESTART, "TypeGuard is restarting")
             remember(armed_in=None, restarted_in=self._login)
             code = RESTART_ME

@@ -6,7 +6,7 @@ from typing import Any
 
 import platformdirs
 
-from typeguard_daemon.desktop import launchers
+from typeguard_daemon.desktop import installation, launchers
 from typeguard_daemon.desktop.linux import entries
 from typeguard_daemon.desktop.linux.login import UNIT
 from typeguard_daemon.desktop.linux.sandbox import SESSION_VARIABLES
@@ -14,21 +14,28 @@ from typeguard_daemon.desktop.posix.commands import run
 
 _STARTER = "service"
 """The login item for desktops that never reach graphical-session.target."""
+_PACKAGED_UNIT = Path("/usr/lib/systemd/user", UNIT)
 
 
 class Systemd:
     def __init__(self) -> None:
-        self.path = platformdirs.user_config_path() / "systemd" / "user" / UNIT
-        self._link = self.path.parent / "graphical-session.target.wants" / UNIT
+        self._own_unit = platformdirs.user_config_path() / "systemd" / "user" / UNIT
+        # A copy of the package's unit would miss its upgrades, and outlast its removal.
+        is_packaged = installation.is_package() and not launchers.own_environment()
+        self.path = _PACKAGED_UNIT if is_packaged else self._own_unit
+        self._link = self._own_unit.parent / "graphical-session.target.wants" / UNIT
         self._menu_entry = platformdirs.user_data_path() / "applications" / "typeguard.desktop"
 
     def install(self) -> None:
-        entries.write_unit(self.path)
-        entries.write_entry(self._menu_entry, "tray")
+        if self.path == self._own_unit:
+            entries.write_unit(self.path)
+            entries.write_entry(self._menu_entry, "tray")
+        else:
+            self._remove_own_files()  # Those of an earlier installation would hide the package's.
         add_login_item(_STARTER, "service", "start")
         add_login_item(launchers.TRAY, "tray", "--background")
         # What `systemctl enable` would make. Made here, it also works for a user who is not logged in.
-        self._link.parent.mkdir(exist_ok=True)
+        self._link.parent.mkdir(parents=True, exist_ok=True)
         self._link.unlink(missing_ok=True)
         self._link.symlink_to(self.path)
         run("systemctl", "--user", "daemon-reload", check=False)  # Or its next restart would use the old unit.
@@ -46,8 +53,7 @@ class Systemd:
 
     def uninstall(self) -> None:
         self.disable()
-        self._menu_entry.unlink(missing_ok=True)
-        self.path.unlink(missing_ok=True)
+        self._remove_own_files()
         run("systemctl", "--user", "daemon-reload", check=False)
 
     def status(self) -> dict[str, Any]:
@@ -55,6 +61,10 @@ class Systemd:
         installed = self._link.exists() or run("systemctl", "--global", "is-enabled", UNIT, check=False)
         active = run("systemctl", "--user", "is-active", UNIT, check=False)
         return {"manager": "systemd", "installed": installed, "active": active}
+
+    def _remove_own_files(self) -> None:
+        self._menu_entry.unlink(missing_ok=True)
+        self._own_unit.unlink(missing_ok=True)
 
 
 def manager() -> Systemd:

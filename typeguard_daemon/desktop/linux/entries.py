@@ -47,4 +47,6 @@ def write_entry(path: Path, *arguments: str) -> None:
     entry["Desktop Entry"]["Exec"] = _quoted(
         ["env", *launchers.own_environment(), *launchers.own_command(), *arguments], _ENTRY_ESCAPES
     )
+    # Desktops ignore the entry once this program is gone.
+    entry["Desktop Entry"]["TryExec"] = launchers.own_command()[0].replace("\\", "\\\\")
     _write_ini(path, entry)

@@ -12,8 +12,6 @@ from typing import Any
 import evdev
 
 RESCAN_S = 1.0
-# The user's systemd often outlives a logout, and hands its old groups on to the service.
-JOIN_THE_GROUP = "Join the `input` group with `sudo usermod -aG input $USER`, then restart the computer"
 _EVIOCSCLOCKID = 0x400445A0
 Reader = Callable[[], None]
 """Takes what one device has waiting."""

@@ -1,5 +1,6 @@
 """Which listener hears keys on this desktop."""
 
+from typeguard_daemon.desktop.linux import permissions
 from typeguard_daemon.desktop.linux.session import Display, display
 from typeguard_daemon.desktop.presses import Listener, OnEdge
 from typeguard_daemon.errors import TypeGuardError
@@ -24,8 +25,7 @@ def open_listener(on_edge: OnEdge, evdev: bool) -> Listener:
     if display() is None:
         raise NoGraphicalSession
     if not evdev:
-        remedy = "To hear them, join the `input` group, run `typeguard config set evdev true` and restart the computer"
-        raise TypeGuardError("Wayland does not share keys", remedy, code="keys_not_shared")
+        raise TypeGuardError("Wayland does not share keys", permissions.remedy(evdev), code="keys_not_shared")
     from typeguard_daemon.desktop.linux.keys_evdev import EvdevListener
 
     return EvdevListener(on_edge)

@@ -7,8 +7,8 @@ from typing import Any
 from evdev import ecodes
 
 from typeguard_daemon.desktop import system
-from typeguard_daemon.desktop.linux import key_names
-from typeguard_daemon.desktop.linux.evdev_devices import JOIN_THE_GROUP, Devices, Reader
+from typeguard_daemon.desktop.linux import key_names, permissions
+from typeguard_daemon.desktop.linux.evdev_devices import Devices, Reader
 from typeguard_daemon.desktop.presses import Edge, OnEdge
 from typeguard_daemon.errors import TypeGuardError
 
@@ -21,7 +21,7 @@ class EvdevListener(Devices):
         super().__init__("keys", self._keyboard_reader)
         if not self.open:
             cause = "No keyboard under /dev/input is readable"
-            raise TypeGuardError(cause, JOIN_THE_GROUP, code="no_readable_keyboard")
+            raise TypeGuardError(cause, permissions.remedy(evdev=True), code="no_readable_keyboard")
 
     def key_is_down(self) -> bool:
         with suppress(OSError):

@@ -1,5 +1,6 @@
 """Which listener follows the pointer on this desktop."""
 
+from typeguard_daemon.desktop.linux import permissions
 from typeguard_daemon.desktop.linux.keys import NoGraphicalSession
 from typeguard_daemon.desktop.linux.session import Display, display
 from typeguard_daemon.desktop.pointing import PointerListener
@@ -14,8 +15,7 @@ def open_listener(evdev: bool) -> PointerListener:
     if display() is None:
         raise NoGraphicalSession
     if not evdev:
-        remedy = "To follow it, join the `input` group, run `typeguard config set evdev true` and restart the computer"
-        raise TypeGuardError("Wayland does not share the pointer", remedy, code="pointer_not_shared")
+        raise TypeGuardError("Wayland does not share the pointer", permissions.remedy(evdev), code="pointer_not_shared")
     from typeguard_daemon.desktop.linux.pointer_evdev import EvdevPointer
 
     return EvdevPointer()

@@ -11,7 +11,8 @@ from typing import Any
 from evdev import ecodes
 
 from typeguard_daemon.desktop import system
-from typeguard_daemon.desktop.linux.evdev_devices import JOIN_THE_GROUP, Devices, Reader
+from typeguard_daemon.desktop.linux import permissions
+from typeguard_daemon.desktop.linux.evdev_devices import Devices, Reader
 from typeguard_daemon.desktop.pointing import Notches, Report, Reports
 from typeguard_daemon.errors import TypeGuardError
 
@@ -30,7 +31,7 @@ class EvdevPointer(Devices):
         super().__init__("pointer", self._pointer_reader, _READ_EVERY_S)
         if not self.open:
             cause = "No mouse or touchpad under /dev/input is readable"
-            raise TypeGuardError(cause, JOIN_THE_GROUP, code="no_readable_pointer")
+            raise TypeGuardError(cause, permissions.remedy(evdev=True), code="no_readable_pointer")
 
     def read(self) -> list[Report]:
         return sorted(self._reports.take(), key=lambda report: report.t)
