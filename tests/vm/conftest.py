@@ -1,6 +1,7 @@
 """The scenarios of `run-desktop-tests`. Each file gets a fresh machine, and its tests follow on from each other."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from tests.vm.desktop import LOGIN_SCREENS, Desktop
 from tests.vm.machine import Machine, start_qemu
 from tests.vm.product import Product
+from tests.vm.takeover import People, check_takeover
 
 
 def pytest_addoption(parser):
@@ -32,7 +34,19 @@ def desktop(request):
 
 @pytest.fixture(scope="module")
 def typeguard(desktop):
-    return Product(desktop)
+    product = Product(desktop)
+    product.apt("install /home/packages/first.deb")
+    return product
+
+
+@pytest.fixture(scope="module")
+def people(dataset):
+    return People(dataset("keys-bbmas"))
+
+
+@pytest.fixture
+def only_the_stranger_is_locked(desktop, typeguard, people):
+    return partial(check_takeover, desktop, typeguard, people)
 
 
 @pytest.fixture(autouse=True)

@@ -20,6 +20,9 @@ class Product:
     def __call__(self, arguments, check=True):
         return self._desktop.run(f"typeguard {arguments}", check=check)
 
+    def apt(self, arguments):
+        self._desktop.machine.run(f"DEBIAN_FRONTEND=noninteractive apt-get --yes {arguments}")
+
     def ask(self, **request):
         reply = self._desktop.machine.run(_ASK, json.dumps(request).encode() + b"\n", check=False).stdout.strip()
         return json.loads(reply) if reply else {"state": "not running"}
@@ -27,9 +30,13 @@ class Product:
     def status(self):
         return self.ask(request="status")
 
+    def events(self):
+        """The audit log, oldest first."""
+        return self.ask(request="events", limit=1000)["events"]
+
     def locks(self):
         """The audit log's confirmed locks, oldest first."""
-        return [event for event in self.ask(request="events", limit=1000)["events"] if event["event"] == "lock"]
+        return [event for event in self.events() if event["event"] == "lock"]
 
     def wait_for(self, state, holds=lambda status: True):
         return wait_for(state, lambda: (status := self.status())["state"] == state and holds(status) and status)
