@@ -25,7 +25,7 @@ class Recogniser[R](Protocol):
         """Changes whenever older templates stop being valid."""
 
     def enrol(self, recordings: Sequence[R]) -> Template:
-        """Fits one person from their recordings alone, with no typing gate."""
+        """Fits one person from their recordings alone. It uses all of them, whether or not they show typing."""
 
     def score(self, templates: Sequence[Template], probes: Sequence[R]) -> Array:
         """(probes, templates) finite scores on one scale for all people. Zero or more is accepted."""

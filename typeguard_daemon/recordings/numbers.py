@@ -1,4 +1,7 @@
-"""Numbers as spreadsheets write them around the world. Only 1.234 and 1,234 need the rest of the file to be read."""
+"""Reads numbers as spreadsheets write them around the world.
+
+A *mark* is a point or a comma. Only a cell such as 1.234 or 1,234 is ambiguous, and the rest of the file settles it.
+"""
 
 import itertools
 import math
@@ -15,7 +18,7 @@ _OTHER_MARK = {".": ",", ",": "."}
 
 
 def plain(cell: str) -> str:
-    """With ASCII marks, and a negative's sign in front."""
+    """The cell with ASCII marks, and with any minus sign at the front."""
     cell = cell if cell.isascii() else cell.translate(_LOOKALIKES)
     negative = cell.endswith((")", "-")) and _NEGATIVE.fullmatch(cell)
     return f"-{negative[1] or negative[2]}" if negative else cell

@@ -1,4 +1,4 @@
-"""Private files that are either whole or untouched."""
+"""Writes private files atomically, so that a crash leaves either the old content or the new."""
 
 import os
 from pathlib import Path
@@ -14,12 +14,12 @@ def make_private_folder(folder: Path) -> None:
 
 
 def drafts(path: Path) -> list[Path]:
-    """What killed writers left behind."""
+    """The temporary files of writes to `path` that were killed before they finished."""
     return list(path.parent.glob(f".{path.name}.*.draft"))
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    path = path.resolve()  # A link into a dotfiles folder stays a link.
+    path = path.resolve()  # If it is a symbolic link, replace its target and keep the link.
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}.draft")
     try:
         make_private_folder(path.parent)
@@ -46,9 +46,9 @@ def erase(path: Path) -> None:
 
 
 def stamp(path: Path) -> Stamp:
-    """Changes when the file's content, owner or mode does."""
+    """Changes when the file's content, owner or mode does. It has mtime too, as ctime on Windows is the creation."""
     try:
         status = path.stat()
     except OSError:
         return None
-    return status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns  # On Windows, ctime is its birth.
+    return status.st_ino, status.st_size, status.st_ctime_ns, status.st_mtime_ns

@@ -70,7 +70,7 @@ class Practice:
         unbounded = Calibration(self.usual_spread, low, high, mean, scale, weights, rules_at, reach=np.array(np.inf))
         owners = np.flatnonzero(claim == Claim.OWNER)
         accepted = [row for row in owners if unbounded.log_odds(differences[row], intricacy[row]) > 0]
-        # The last percent are tries in another stroke order, and covering them would let every drawing within reach.
+        # The furthest 1% are tries in another stroke order. A limit wide enough for them would refuse no drawing.
         return replace(unbounded, reach=_REACH_MARGIN * np.percentile(self.rows["distance"][accepted], 99))
 
 

@@ -22,7 +22,8 @@ def derive_motion(strokes: Strokes, rng: np.random.Generator) -> Motion:
     samples = int(np.clip(np.ptp(t), 0.05, _LONGEST_S) * RATE_HZ)
     angles = np.column_stack([strokes.pen["azimuth"], strokes.pen["altitude"]]) * _RADIANS_PER_UNIT
     pose = resample(t, np.column_stack([strokes.xy * _METRES_PER_UNIT, np.unwrap(angles, axis=0)]), samples)
-    pose = gaussian_filter1d(pose, 1.5, axis=0, mode="nearest")  # The tablet's steps would swamp a derivative.
+    # The tablet rounds its readings, and without smoothing that noise would swamp the derivatives.
+    pose = gaussian_filter1d(pose, 1.5, axis=0, mode="nearest")
     rate = np.gradient(pose, 1 / RATE_HZ, axis=0)
     (sin_az, sin_alt), (cos_az, cos_alt) = np.sin(pose[:, 2:].T), np.cos(pose[:, 2:].T)
     barrel = np.column_stack([cos_alt * cos_az, cos_alt * sin_az, sin_alt])

@@ -1,4 +1,4 @@
-"""Things that befall an owner's attempt, simulated on real drawings."""
+"""What can go wrong with an owner's attempt, simulated on real drawings."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -63,7 +63,7 @@ class Scores:
 
 
 def chosen_kind(people: Mapping[str, Sequence[Entry]], wanted: str) -> str:
-    """The commonest, if none is wanted."""
+    """The kind of recording to evaluate: `wanted`, or else the commonest."""
     counts = Counter(kind for entries in people.values() for entry in entries for kind in entry.files)
     if wanted and wanted not in counts:
         cause = f"The data set holds no {wanted[:40]!r} recordings"

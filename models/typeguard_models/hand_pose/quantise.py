@@ -72,9 +72,9 @@ def _widen_stem(model: onnx.ModelProto) -> None:
 
 
 def _equalise(model: onnx.ModelProto, scratch: Path) -> None:
-    """Raises faint channels, which would get only a few of their layer's 256 levels, and undoes it in the next layer.
+    """Cross-layer equalisation: scales up channels that would use few of the 256 levels, and scales them back after.
 
-    That layer's bias then takes up the mean error of rounding its weights.
+    The next layer's bias is also corrected for the mean error of rounding its weights.
     """
     nodes = list(model.graph.node)
     clips = [

@@ -6,7 +6,7 @@ from dtaidistance import dtw_cc
 from typeguard_daemon.arrays import Array
 
 NOTHING_SHARED = 10.0
-"""The outline distance between recordings with no sensor in common: beyond any real one."""
+"""The outline distance given to recordings that have no sensor in common. It is larger than any real distance."""
 _BAND = 1 / 3
 _STALL_PENALTY = 1.0
 

@@ -20,7 +20,7 @@ class Calibration:
     scale: Array
     weights: Array
     intricacy: Array
-    """Ascending: where each model rules alone. A drawing between two of them gets a blend."""
+    """The intricacy for which each model was fitted, ascending. Between two of them, their scores are interpolated."""
     reach: Array
     """The outline distance beyond which an attempt is another drawing altogether."""
 
@@ -33,13 +33,13 @@ class Calibration:
         np.savez(path, **asdict(self))
 
     def log_odds(self, differences: Array, intricacy: float) -> float:
-        """For the owner, against someone who knows the drawing."""
+        """The log odds that the owner drew it, and not an imitator who knows the drawing."""
         each = (terms(differences, self.low, self.high, self.mean, self.scale) * self.weights).sum(-1)
         return float(np.interp(intricacy, self.intricacy, each))
 
 
 def terms(differences: Array, low: Array, high: Array, mean: Array, scale: Array) -> Array:
-    """What a model's weights multiply."""
-    # Clipping keeps the model from extrapolating, and a missing measure speaks for neither side.
+    """The standardised differences and a constant, which are the regression's inputs."""
+    # Clipping keeps the model from extrapolating, and a missing measure becomes zero, so it adds nothing.
     known = np.nan_to_num((differences.clip(low, high) - mean) / scale)
     return np.concatenate([known, np.ones_like(known[..., :1])], axis=-1)

@@ -41,7 +41,7 @@ class Matcher:
         steering = np.repeat([channel.steering for channel in channels], columns)
         self._steered = np.flatnonzero(steering)
         self._steering = steering[self._steered]
-        self._channel_starts = np.cumsum([0, *columns])  # One more than the channels, for the warp's own pace.
+        self._channel_starts = np.cumsum([0, *columns])  # The last is for the column that holds the warp's pace.
         self._usual_spread = usual_spread
 
     def enrol(self, examples: Sequence[Sequence[Reading]]) -> Template:
@@ -77,7 +77,7 @@ class Matcher:
         outside_envelope = np.maximum(deviations.min(0), -deviations.max(0)).clip(min=0)
         by_example = np.log(apart.mean(1) + 0.01)
         offsets = probe.overall - template["overall"]
-        # A plain shape shows so little of the hand that its place and its pace must help. Handwriting needs neither.
+        # A plain shape says little about who drew it, so its place and pace are used too. Handwriting needs neither.
         extras = np.r_[placement_differences(template["boxes"], probe.box), probe.overall]
         return np.concatenate([
             by_example.mean(0),

@@ -38,7 +38,7 @@ def sensor_spans(motion: Motion, sensor: str, spans: int) -> Array:
         return np.full((spans, 3), np.nan)
     if len(motion.t) == 1:
         return np.zeros((spans, 3))
-    t = motion.t - motion.t[0] + 1e-6 * np.arange(len(motion.t))  # Parts repeated timestamps.
+    t = motion.t - motion.t[0] + 1e-6 * np.arange(len(motion.t))  # Makes repeated timestamps differ.
     readings = motion.sensors[sensor] - motion.sensors[sensor][0]
     return _unit(means_between(t, readings / (np.ptp(readings) or 1), spans))
 
@@ -52,5 +52,6 @@ def _channels(readings: Array) -> Array:
     size = lengths(readings)[:, None]
     integral = readings.cumsum(0)
     without_drift = integral - gaussian_filter1d(integral, SAMPLES / 12, axis=0, mode="nearest")
-    softened = readings / np.sqrt(size + 0.1)  # Keeps the knock of the pen landing from ruling the alignment.
+    # Large readings are compressed, or the jolt of the pen landing would dominate the alignment.
+    softened = readings / np.sqrt(size + 0.1)
     return np.column_stack([softened, _unit(np.gradient(softened, axis=0)), _unit(without_drift), np.log(size + 0.1)])

@@ -1,4 +1,4 @@
-"""Strokes as one path of steps, free of the pad's position and units and of its clock's faults."""
+"""Joins strokes into one path, removes the pad's position and unit, and smooths uneven timestamps."""
 
 import itertools
 from dataclasses import dataclass
@@ -33,7 +33,8 @@ class PenPath:
         xy = (strokes.xy - strokes.xy[0]) / (np.ptp(strokes.xy, axis=0).max() or 1)
         steps, lifted = np.diff(xy, axis=0), np.diff(strokes.stroke) > 0
         step_length = lengths(steps)
-        # Moments of the line, not of the points, which crowd where the hand is slow. Hops count a little, for dots.
+        # Each step is weighted by its length, because points crowd together where the hand is slow. Moves with the
+        # pen lifted get a small weight, so that a drawing made only of dots still has a centre and a radius.
         mass = step_length * np.where(lifted, 0.05, 1) + _TINY**2
         middles = xy[:-1] + steps / 2
         centre = mass @ middles / mass.sum()

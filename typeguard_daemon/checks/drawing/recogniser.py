@@ -52,7 +52,7 @@ class DrawingRecogniser[R]:
     def _score(self, template: Template, readings: Sequence[Reading]) -> float:
         reading, distance = best_reading(readings, template["outlines"], template["strokes"])
         if distance > self._calibration.reach:
-            # No rhythm can make up for drawing something else, and most pairs in a large gallery end here, cheaply.
+            # It is another drawing. Stopping here also spares most pairs in a large gallery the costly comparison.
             return -_SCORE_LIMIT - distance
         differences = self._matcher.differences(template, reading.trace)
         log_odds = self._calibration.log_odds(differences, float(template["intricacy"]))

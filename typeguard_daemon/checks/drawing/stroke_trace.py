@@ -63,7 +63,10 @@ def _heading(steps: Array) -> Array:
 
 
 def _progress(path: PenPath) -> Array:
-    """Half time and half distance: time alone starves quick strokes of samples, and distance alone starves corners."""
+    """The mean of the shares of time and of distance covered. Samples are spaced evenly along it.
+
+    Spaced by time alone, quick strokes would get too few samples. Spaced by distance alone, corners would.
+    """
     distance = path.step_length / path.ink
     return running(np.where(path.lifted, _HOP_WEIGHT * distance + 0.004, (distance + path.step_s / path.drawing_s) / 2))
 
@@ -78,7 +81,8 @@ def _trace(path: PenPath) -> Trace:
     steps, step_s = smooth[:, :2], smooth[:, 2]
     heading, speed, mean_speed = _heading(steps), lengths(steps) / step_s, path.ink / path.drawing_s
     relative_speed = np.log(speed / mean_speed + 0.1)
-    velocity = steps / (step_s * np.sqrt(speed * mean_speed + 1e-9))[:, None]  # The root tames bursts of events.
+    # The square root shrinks the false peaks of speed that appear when events arrive in bursts.
+    velocity = steps / (step_s * np.sqrt(speed * mean_speed + 1e-9))[:, None]
     swerve = np.gradient(heading, axis=0)
     turn = np.tanh(2 * (heading[:, 0] * swerve[:, 1] - heading[:, 1] * swerve[:, 0]))
     speeding_up = np.tanh(2 * np.gradient(relative_speed))

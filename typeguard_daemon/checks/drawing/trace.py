@@ -35,7 +35,7 @@ class Channel:
 
 @dataclass
 class Reading:
-    """One way to read a recording. The rough `outline` (OUTLINE_SAMPLES, columns) is cheap; the trace can wait."""
+    """One way to read a recording. The rough `outline` (OUTLINE_SAMPLES, columns) is cheap, so it comes first."""
 
     outline: Array
     strokes: int

@@ -26,7 +26,7 @@ class UniversumBoost:
             _, slopes = self._loss(votes @ self._weights, labels)
             stump = DecisionTreeClassifier(max_depth=1, random_state=0)
             vote = stump.fit(points, np.where(slopes < 0, 1, -1), sample_weight=np.abs(slopes)).predict(points)
-            if -slopes @ vote <= self.sparsity:  # The stump would not repay its L1 cost.
+            if -slopes @ vote <= self.sparsity:  # It would lower the loss by less than its L1 penalty.
                 break
             self._stumps.append(stump)
             votes = np.column_stack([votes, vote])
