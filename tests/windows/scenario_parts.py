@@ -16,6 +16,7 @@ from typeguard_daemon.desktop.windows import (
     cameras,
     clock,
     files,
+    hook,
     keys,
     lock,
     notifications,
@@ -25,10 +26,12 @@ from typeguard_daemon.desktop.windows import (
     security,
     starter,
     transport,
+    watchdog,
     window,
 )
 from typeguard_daemon.desktop.windows.win32 import winreg
 from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.storage.files import write_atomically
 
 
 def test_wine_has_no_network_but_its_own_loopback():
@@ -139,6 +142,36 @@ def test_a_policy_with_another_owner_or_with_loose_rights_is_refused(user, monke
     user.rights = rights
     with pytest.raises(PolicyNotAdmins):
         policy_file.require_admins()
+
+
+def test_a_private_folder_names_its_user_so_that_what_an_elevated_terminal_writes_is_theirs(tmp_path, monkeypatch):
+    asked, create = [], files.CreateDirectory
+
+    def noted_create(name, attributes):  # Wine keeps only a Unix mode.
+        asked.extend(security.access_in(ctypes.c_void_p.from_address(attributes + 8)).allowed)
+        return create(name, attributes)
+
+    monkeypatch.setattr(files, "CreateDirectory", noted_create)
+    files.make_private_folder(tmp_path / "home")
+    assert {account for account, _ in asked} == {security.own_user(), security.ADMINISTRATORS, security.SYSTEM}
+
+
+def test_a_file_that_stays_open_is_reported_and_left_whole(tmp_path):
+    (path := tmp_path / "settings.toml").write_text("old")
+    with path.open(), pytest.raises(TypeGuardError, match="Cannot write"):
+        write_atomically(path, b"new")
+    assert [found.read_text() for found in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_hook_that_never_starts_is_given_up(user, monkeypatch):
+    monkeypatch.setattr(hook, "STARTS_WITHIN_S", 0.1)
+    monkeypatch.setattr(hook.process, "module_command", lambda *_: user.hanging_command)
+    with pytest.raises(TypeGuardError, match="security software"):
+        keys.open_listener(print, evdev=False)
+
+
+def test_only_the_first_claim_of_a_flag_succeeds():
+    assert [watchdog.Flag("test").claim() for _ in range(2)] == [True, False]
 
 
 def test_a_writer_is_seen_and_a_held_file_can_still_be_written(tmp_path):

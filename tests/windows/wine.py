@@ -1,65 +1,85 @@
-"""Windows Python under Wine, with no network. It is installed at its first use, and kept in `.wine`."""
+"""Wine with no network, and the Windows package's Python for it. Both are made at first use, and kept in `.wine`.
+
+`python -m tests.windows.wine` fetches that Python ahead of time.
+"""
 
 import os
 import shutil
 import subprocess
 import sys
 import threading
-import tomllib
 from pathlib import Path
 
-from packaging.requirements import Requirement
-
 from tests import needs
+from typeguard_build import windows
+from typeguard_build.environment import LOCK, ROOT, UV, version, wheels_only
 
-ROOT = Path(__file__).parents[2]
 CACHE = ROOT / ".wine"
-PYTHON = "3.11"  # Later ones call a function that Wine 8 lacks.
+PYTHON = CACHE / "python" / "python.exe"
 _LONGEST_S = 1200
-_WINDOWS = {"sys_platform": "win32", "platform_system": "Windows", "platform_machine": "AMD64", "os_name": "nt"}
-# pip judges markers by the host, so what other packages need only on Windows is named here.
-_ADDED = ["pytest", "colorama", "pywin32-ctypes"]
-_LEFT_OUT = {"PySide6-Essentials"}  # It opens no window under Wine 8.
 # Packages written in Rust get their random bytes from a library that Wine 8 lacks. An older call does the same.
 _FORWARDER = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
+# Wine's null driver keeps windows without showing them.
+_FIRST_BOOT = r'wine reg add "HKCU\Software\Wine\Drivers" /v Graphics /d null /f'
 
 
-def _requirements():
-    listed = map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"])
-    wanted = [found for found in listed if not found.marker or found.marker.evaluate(_WINDOWS)]
-    return [f"{found.name}{found.specifier}" for found in wanted if found.name not in _LEFT_OUT] + _ADDED
-
-
-def install():
-    python, installed, wanted = CACHE / "python", CACHE / "installed", _requirements()
-    if installed.exists() and installed.read_text().split() == wanted:
+def install_python():
+    """With pytest, and without the file that would keep the checkout off its import path."""
+    note, wanted = CACHE / "installed", "\n".join([version(), *map(Path.read_text, (windows.PINS, LOCK))])
+    if note.exists() and note.read_text() == wanted:
         return
-    create = [needs.program("micromamba"), "create", "--yes", "--quiet", "--platform", "win-64", "--prefix", python]
-    shutil.rmtree(CACHE, ignore_errors=True)
-    subprocess.run([*create, "--override-channels", "--channel", "conda-forge", f"python={PYTHON}"], check=True)
-    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-compile", "--target", python / "Lib/site-packages"]
-    for_windows = ["--platform", "win_amd64", "--python-version", PYTHON, "--only-binary", ":all:"]
-    subprocess.run([*pip, *for_windows, *wanted], check=True)
-    (CACHE / "forwarder.def").write_text(_FORWARDER)
-    link = [needs.program("ld"), "-m", "i386pep", "--shared", "--entry", "0", CACHE / "forwarder.def"]
-    subprocess.run([*link, "--output", python / "bcryptprimitives.dll"], check=True)
-    installed.write_text("\n".join(wanted))
+    needs.program("micromamba")
+    note.unlink(missing_ok=True)
+    shutil.rmtree(PYTHON.parent, ignore_errors=True)
+    windows.add_runtime(PYTHON.parent)
+    target = ["--target", PYTHON.parent / "Lib/site-packages", *wheels_only(windows.PLATFORM)]
+    subprocess.run([*UV, "pip", "install", *target, "pytest"], check=True)
+    note.write_text(wanted)
 
 
 def windows_path(path):
     return "Z:" + str(path).replace("/", "\\")
 
 
-def run_python(*arguments, env):
-    """Prints its output, and gives its exit code. Every Wine process has ended by then."""
+def _make_prefix(env):
+    prefix = Path(env["WINEPREFIX"])
+    forwarder = prefix / "drive_c/windows/system32/bcryptprimitives.dll"
+    if not forwarder.exists():
+        prefix.mkdir(parents=True, exist_ok=True)
+        assert _run_isolated(["sh", "-c", _FIRST_BOOT], env) == 0
+        (prefix / "forwarder.def").write_text(_FORWARDER)
+        link = [needs.program("ld"), "-m", "i386pep", "--shared", "--entry", "0", prefix / "forwarder.def"]
+        subprocess.run([*link, "--output", forwarder], check=True)
+
+
+def _run_isolated(command, env):
+    # asyncio wakes itself through the loopback.
+    script = 'ip link set lo up && exec "$@"'
+    isolated = ["unshare", "--net", *["--map-root-user"] * bool(os.getuid()), "sh", "-c", script, "sh", *command]
+    # Under Wine, Python needs pipes for its standard streams.
+    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(isolated, env=env, cwd=ROOT, text=True, errors="replace", **streams) as program:
+        printing = threading.Thread(target=sys.stdout.writelines, args=(program.stdout,))
+        printing.start()
+        try:
+            return program.wait(_LONGEST_S)
+        finally:
+            for step in ("--kill", "--wait"):
+                subprocess.run(["wineserver", step], env=env)
+            printing.join()
+
+
+def run_pytest(*arguments, env, prefix=CACHE / "prefix"):
+    """Prints its output, and gives its exit code. Every process of that Wine has ended by then."""
     for program in ("wine", "wineserver", "unshare", "ip"):
         needs.program(program)
-    install()
+    install_python()
     env = env | {
+        "CI": "1",
         "PATH": os.environ["PATH"],
         "HOME": str(CACHE),
         "LANG": "C.UTF-8",
-        "WINEPREFIX": str(CACHE / "prefix"),
+        "WINEPREFIX": str(prefix),
         "WINEDEBUG": "-all",
         "WINEDLLOVERRIDES": "mscoree,mshtml=;winedbg.exe,winemenubuilder.exe=d;ucrtbase=n,b",
         "PYTHONPATH": ";".join(windows_path(ROOT / folder) for folder in (".", "models", "enrollment", "packaging")),
@@ -67,18 +87,11 @@ def run_python(*arguments, env):
         "ORT_DISABLE_TELEMETRY": "1",
         "OPENBLAS_NUM_THREADS": "1",
     }
-    # asyncio wakes itself through the loopback. Wine's null driver keeps windows without showing them.
-    script = r'ip link set lo up && wine reg add "HKCU\Software\Wine\Drivers" /v Graphics /d null /f && wineserver -k'
-    script += ' ; wineserver -w; exec wine "$@"'
-    isolated = ["unshare", "--net", *["--map-root-user"] * bool(os.getuid()), "sh", "-c", script, "sh"]
-    # Under Wine, Python needs pipes for its standard streams.
-    streams = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    command = [*isolated, CACHE / "python/python.exe", *arguments]
-    with subprocess.Popen(command, env=env, cwd=ROOT, text=True, errors="replace", **streams) as python:
-        printing = threading.Thread(target=sys.stdout.writelines, args=(python.stdout,))
-        printing.start()
-        try:
-            return python.wait(_LONGEST_S)
-        finally:
-            subprocess.run(["wineserver", "-k"], env=env)
-            printing.join()
+    _make_prefix(env)
+    # The conftest files set up a Linux desktop.
+    options = ["--noconftest", "-p", "tests.windows.driver", "-p", "no:cacheprovider", "--durations=5"]
+    return _run_isolated(["wine", PYTHON, "-m", "pytest", *options, *arguments], env)
+
+
+if __name__ == "__main__":
+    install_python()
