@@ -129,7 +129,13 @@ class Webcam:
             self.holders -= 1
 
         return SimpleNamespace(
-            isOpened=lambda: True, set=lambda *_: True, grab=grab, retrieve=retrieve, release=release
+            isOpened=lambda: True,
+            getBackendName=lambda: "V4L2",
+            get=lambda _: 0,
+            set=lambda *_: True,
+            grab=grab,
+            retrieve=retrieve,
+            release=release,
         )
 
 

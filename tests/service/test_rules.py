@@ -376,7 +376,7 @@ def test_rule_8_the_engine_is_told_when_the_camera_has_moved(rig, channels):
     setup = enrolled(*channels, with_view=True)
     ProfileFile(rig.desktop.paths.profile).save(profile_with((setup,)))
     rig.start().type(typing_keys(OWNER, 3))
-    rig.wait(lambda: rig.press_arrow() or rig.parts.sensors["hands"].camera.picture.scene is not None)
+    rig.wait(lambda: rig.press_arrow() or rig.parts.sensors["hands"].state.device.view is not None)
     rig.wait()
     assert not rig.status["channels"]["hands"]["moved"]
     rig.webcam.filter = lambda image: np.roll(image, (70, 90), (0, 1))

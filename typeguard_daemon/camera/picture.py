@@ -7,12 +7,14 @@ import cv2
 import numpy as np
 
 from typeguard_daemon.arrays import Array, Image
+from typeguard_daemon.camera.frame import Frame
 from typeguard_daemon.errors import TypeGuardError
 
 LOOK_EVERY_S = 0.5
 FROZEN_AFTER_S = 3.0
 DARK = 0.05
 _WIDTH, _HEIGHT, _TILES = 64, 48, 4
+_LOOKS_PER_SCENE = 3
 _TEXTURE = 1.5  # Grey levels. A flatter tile shows only noise.
 _TILE_MATCH = 0.6
 _MATCHING_SHARE = 0.2  # Other hands and sleeves may hide most of the desk, so few matching tiles are enough.
@@ -23,13 +25,12 @@ FROZEN = TypeGuardError(
 )
 
 
-def _thumbnail(image: Image) -> Array:
-    small = cv2.resize(image, (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA).astype(np.float32)
-    return small.mean(-1) if small.ndim == 3 else small
+def _thumbnail(frame: Frame) -> Image:
+    return np.asarray(cv2.resize(frame.thumbnail, (_WIDTH, _HEIGHT), interpolation=cv2.INTER_AREA))
 
 
 def scene_of(images: Iterable[Image]) -> Array:
-    return _scene([_thumbnail(image) for image in images])
+    return _scene([_thumbnail(Frame(0, image)) for image in images])
 
 
 def _scene(thumbnails: Sequence[Array]) -> Array:
@@ -57,6 +58,7 @@ class Picture:
     def __init__(self) -> None:
         self._thumbnails: deque[Array] = deque(maxlen=9)
         self._looked_at = self._changed_at = -np.inf
+        self._looks = 0
         self._pixels: Array | None = None
         self.has_changed = False
         """Whether two looks have differed, which shows that the camera is not frozen."""
@@ -64,20 +66,21 @@ class Picture:
         self.problem: TypeGuardError | None = None
         self.scene: Array | None = None
 
-    def look(self, t: float, image: Image) -> None:
-        if t - self._looked_at < LOOK_EVERY_S:
+    def look(self, frame: Frame) -> None:
+        if frame.t - self._looked_at < LOOK_EVERY_S:
             return
-        self._looked_at = t
-        pixels = image[::8, ::8].copy()
+        t = self._looked_at = frame.t
+        pixels = frame.thumbnail
         if self._pixels is None or not np.array_equal(pixels, self._pixels):  # A live sensor never repeats itself.
             self._changed_at, self.has_changed = t, self._pixels is not None
         self._pixels = pixels
-        thumbnail = _thumbnail(image)
-        self.light = float(thumbnail.mean()) / 255
-        if np.percentile(thumbnail, 99) / 255 < 2 * DARK and self.light < DARK:
+        thumbnail = _thumbnail(frame)
+        self.light = cv2.mean(thumbnail)[0] / 255
+        if self.light < DARK and np.percentile(thumbnail, 99) / 255 < 2 * DARK:
             self.problem = COVERED
             return
         self.problem = FROZEN if t - self._changed_at > FROZEN_AFTER_S else None
         self._thumbnails.append(thumbnail)
-        if len(self._thumbnails) >= 3:
+        self._looks += 1
+        if self._looks % _LOOKS_PER_SCENE == 0:
             self.scene = _scene(self._thumbnails)

@@ -105,5 +105,8 @@ class Sensor(ABC):
     def wake(self) -> None:  # noqa: B027
         """Another sensor has delivered input."""
 
+    def ease(self, eased: bool) -> None:  # noqa: B027
+        """Whether the engine needs only sparse input for now. It is told after each delivery."""
+
     def judged(self, evidence: Evidence) -> None:  # noqa: B027
         """Its input has given evidence."""

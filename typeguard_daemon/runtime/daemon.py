@@ -79,6 +79,8 @@ class Daemon:
                 self._enrolments.end_for(enrolment.caller)
             self.tell_policy()
             await self._sensors.tend(self._needs)
+            if self._policy.judging:
+                self._engine.send(Sensing(self._sensors.states()))
             self._coverage.note_channels(self._policy.judging)
             self.tell_policy()
             if cause := self._coverage.missed_input():
@@ -101,7 +103,6 @@ class Daemon:
             if known.screen_open and not (known.attempt or known.prompting):
                 enrolment.feed(channel, items, self._sensors.states())
         elif self._policy.judging:
-            self._engine.send(Sensing(self._sensors.states()))
             for item in items:
                 for judgement in self._engine.send(Input(channel, item)):
                     self._sensors[channel].judged(judgement.evidence)
@@ -111,6 +112,7 @@ class Daemon:
                         self._policy.feed(events.Suspected(judgement.channel))
                     elif self._engine.doubted or judgement.evidence.asks_glance:
                         self._policy.feed(events.GlanceAsked())
+            self._sensors[channel].ease(self._engine.is_eased(channel))
 
     def _tune_engine(self) -> None:
         settings, profile, ends = self._configuration.settings, self._profiles.profile, self._store.saved.trial_until

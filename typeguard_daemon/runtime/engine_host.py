@@ -34,6 +34,9 @@ class EngineHost:
     def doubted(self) -> bool:
         return (confidence := self.confidence) is not None and confidence < SHAKEN
 
+    def is_eased(self, channel: str) -> bool:
+        return self._engine is not None and self._engine.is_eased(channel)
+
     def send(self, event: Event) -> list[Judgement]:
         if isinstance(event, _STANDING):
             self._standing[type(event)] = event

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from typeguard_daemon.arrays import Image
 from typeguard_daemon.camera.capture import Capture
+from typeguard_daemon.camera.frame import Frame
 from typeguard_daemon.camera.picture import FROZEN, Picture
+from typeguard_daemon.channels.hands.pace import Pace
 from typeguard_daemon.channels.hands.recording import HandFrame
 from typeguard_daemon.channels.hands.tracking.tracker import HandTracker
 from typeguard_daemon.desktop import camera_names, system
@@ -23,6 +24,7 @@ SILENT_FOR_S = 5.0
 _BATCH_S = 0.1  # Waking the main thread for every frame would cost more than judging it.
 
 _FEWEST_FRAMES, _COUNTED_OVER_S = 12, 4.0  # With fewer, the gaps between frames are too long to read typing.
+_SPARSE_FRAME_WORTH = 3
 
 STARVED = TypeGuardError(
     "Too few pictures can be tracked", "Close programs that use the processor, or add light", code="camera_slow"
@@ -41,6 +43,8 @@ class CameraThread:
         self._wanted: str | None = None
         self._change = threading.Event()
         self._tracker: HandTracker | None = None
+        self._pace = Pace.FULL
+        self._capture: Capture | None = None
         self.loop_video = False
         self.open = False
         self._problem: TypeGuardError | None = None
@@ -49,7 +53,7 @@ class CameraThread:
         self.fps = 0.0
         self.dropped = 0
         self.picture = Picture()
-        self.latest: tuple[Image, HandFrame] | None = None
+        self.latest: tuple[Frame, HandFrame] | None = None
         self.provider: str | None = None
         self._shown_until = 0.0
         threading.Thread(target=self._run, name="camera", daemon=True).start()
@@ -63,7 +67,7 @@ class CameraThread:
     def _starved(self) -> bool:
         return time.monotonic() - self._tracked_at[0] > _COUNTED_OVER_S if self.open else self._closed_starved
 
-    def show(self) -> tuple[Image, HandFrame] | None:
+    def show(self) -> tuple[Frame, HandFrame] | None:
         """The latest picture, for a preview. Asking keeps the pictures evenly paced for the next second."""
         self._shown_until = time.monotonic() + 1
         return self.latest
@@ -72,6 +76,11 @@ class CameraThread:
         if name != self._wanted:
             self._wanted = name
             self._change.set()
+
+    def set_pace(self, pace: Pace) -> None:
+        self._pace = pace
+        if capture := self._capture:
+            capture.set_step(pace.value)
 
     def _run(self) -> None:
         while True:
@@ -87,7 +96,7 @@ class CameraThread:
                         f"The camera failed ({type(error).__name__})", "Plug it in again", code="camera_failed"
                     )
                 self._closed_starved = self._starved
-                self.open, self.latest = False, None
+                self.open, self.latest, self._capture = False, None, None
                 if self.provider == CUDA:  # An open session keeps the GPU awake.
                     self._tracker = None
                 if failure is None:
@@ -103,13 +112,15 @@ class CameraThread:
         picture = self.picture = Picture()
         batch: list[HandFrame] = []
         with Capture(source) as capture:
+            self._capture = capture
+            self.set_pace(self._pace)
             last_frame_at = time.monotonic()
             # Opening the camera again mends nothing by itself, so a problem stands until the pictures show it gone.
             if not self._closed_starved:
                 self._tracked_at.extend([last_frame_at] * _FEWEST_FRAMES)
             self.open = True
             while not self._change.is_set():
-                frame = capture.read(0.25, promptly=time.monotonic() < self._shown_until)
+                frame = capture.read(0.5, promptly=self._pace is not Pace.FULL or time.monotonic() < self._shown_until)
                 if frame is None:
                     if capture.ended and capture.error:
                         return capture.error.with_traceback(None)
@@ -119,7 +130,7 @@ class CameraThread:
                         return _SILENT
                     continue
                 last_frame_at = time.monotonic()
-                picture.look(frame.t, frame.image)
+                picture.look(frame)
                 self.fps, self.dropped = capture.fps, capture.dropped
                 if self._problem is not FROZEN or picture.has_changed:
                     self._problem = picture.problem
@@ -127,11 +138,12 @@ class CameraThread:
                     return FROZEN
                 if last_frame_at - frame.t > LATE_S:
                     continue
-                hands = replace(tracker.track(frame), t=system.from_monotonic(frame.t))
-                self.latest = frame.image, hands
-                self._tracked_at.append(time.monotonic())
+                is_full = (pace := self._pace) is Pace.FULL
+                hands = replace(tracker.follow(frame, pace), t=system.from_monotonic(frame.t))
+                self.latest = frame, hands
+                self._tracked_at.extend([time.monotonic()] * (1 if is_full else _SPARSE_FRAME_WORTH))
                 batch.append(hands)
-                if hands.t - batch[0].t >= _BATCH_S:
+                if not is_full or hands.t - batch[0].t >= _BATCH_S:
                     self._on_hands(batch)
                     batch = []
         return None

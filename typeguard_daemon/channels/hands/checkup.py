@@ -67,7 +67,7 @@ def _measure_fps(name: str) -> float:
             raise TypeGuardError(f"{name} sends no pictures", "Close the program that uses it", code="camera_silent")
         deadline = time.monotonic() + _MEASURE_S
         while frame and time.monotonic() < deadline:
-            picture.look(frame.t, frame.image)
+            picture.look(frame)
             frame = capture.read(_MEASURE_S)
         if picture.problem:
             raise TypeGuardError(**picture.problem.fields())

@@ -3,12 +3,14 @@
 import math
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands.description import describe, swapped
+from typeguard_daemon.channels.hands.easing import Easing
 from typeguard_daemon.channels.hands.recording import HandFrame, Hands
 from typeguard_daemon.channels.hands.sitting.presence import Presence
 from typeguard_daemon.channels.hands.sitting.reference import Glimpse
@@ -30,6 +32,7 @@ _SUPPORT_PER_S = 0.8
 _LOG_ODDS_RANGE = (-5.0, 2.0)
 _FEWEST_PRESSES_IN_WINDOW = 2
 _FIRST_WINDOW_S = 1.25  # Just enough of a window for `is_typing`.
+_PLAIN = SensorState()
 
 
 class HandScorer(Scorer):
@@ -37,6 +40,7 @@ class HandScorer(Scorer):
         self._channel, self._load, self._peers = channel, load, peers
         self._galleries: list[Gallery] = []
         self._sitting, self._presence = Sitting(-math.inf), Presence()
+        self._easing = Easing(-math.inf)
         self._frames: deque[HandFrame] = deque()
         self._due_t = 0.0
 
@@ -46,16 +50,26 @@ class HandScorer(Scorer):
     def reset(self) -> None:
         self._frames.clear()
         self._sitting.drop_doubt()
+        self._easing, self.eased = Easing(-math.inf), False
 
     def feed(self, item: HandFrame, context: Context) -> Iterable[Evidence]:
         if not self._galleries:
             return ()
         self._presence.add(item)
-        if (window := self._window(item)) is None:
-            return ()
-        end_t, own = self._due_t - HOP_S, context.sensors.get(self._channel, SensorState())
+        own = context.sensors.get(self._channel, _PLAIN)
         # With no keys to go by, finger motion alone says when someone types.
         keys = cast(KeyScorer, self._peers[KEYS.name]) if KEYS.name in context.sensors and not own.detached else None
+        latest_keys = context.latest.get(KEYS.name) if keys else None
+        if context.unlocked_t != self._easing.unlocked_t:
+            self._easing = Easing(context.unlocked_t)
+        self._easing.note_frame(item.t, self._presence.since_t, latest_keys, context)
+        self.eased = self._easing.is_on
+        if self.eased:
+            self._frames.clear()
+            return ()
+        if (window := self._window(item)) is None:
+            return ()
+        end_t = self._due_t - HOP_S
         presses = Keys.from_presses(keys.presses_since(end_t - SPAN_S) if keys else ())
         if keys and len(presses) < _FEWEST_PRESSES_IN_WINDOW:
             return ()
@@ -68,7 +82,9 @@ class HandScorer(Scorer):
         # The tracker sees other proportions from another angle, so keys decide until this view is enrolled too.
         if support < 0 and keys_judge and own.moved:
             support = 0.0
-        return [Evidence(item.t, self._channel, support, setup, rows.ravel(), since_gap=since_gap)]
+        evidence = Evidence(item.t, self._channel, support, setup, rows.ravel(), since_gap=since_gap)
+        self._easing.note_window(evidence, self._presence.since_t, latest_keys, context)
+        return [evidence]
 
     def _judge_sitting(
         self, t: float, window: Array, support: float, keys_judge: bool, context: Context
@@ -77,7 +93,11 @@ class HandScorer(Scorer):
             self._sitting = Sitting(context.unlocked_t)
         look = next((frame.look for frame in reversed(self._frames) if frame.look), None)
         glimpse = Glimpse.of(t, window, is_typing(window), look)
-        return self._sitting.judge(glimpse, self._presence.since_t, support, keys_judge, context.latest.get(KEYS.name))
+        keys = context.latest.get(KEYS.name)
+        # The sitting dates a gap from its own last window. Keys from before the hands really left show nothing.
+        if keys and keys.owner_since is not None and keys.owner_since < self._easing.left_t - HOP_S:
+            keys = replace(keys, owner_since=None)
+        return self._sitting.judge(glimpse, self._presence.since_t, support, keys_judge, keys)
 
     def _window(self, frame: HandFrame) -> Array | None:
         """Every hop, the latest window: (2, 32, 21, 3) joints, NaN where tracking is poor."""

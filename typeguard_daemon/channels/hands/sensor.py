@@ -1,17 +1,19 @@
 """Decides when the keyboard's camera is open, brings its hands to the daemon's loop, and tells when it sees none."""
 
 import asyncio
-from functools import cached_property
+from concurrent.futures import Future
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from typeguard_daemon.arrays import Array
+from typeguard_daemon.channels.hands.pace import Pace, pace_for
 from typeguard_daemon.channels.hands.recording import HandFrame
 from typeguard_daemon.channels.hands.windows import SPAN_S
 from typeguard_daemon.channels.scoring import Device, Evidence, SensorState
 from typeguard_daemon.channels.sensing import Activity, Deliver, Need, Sensor
 from typeguard_daemon.desktop import camera_names, system
 from typeguard_daemon.errors import TypeGuardError, as_fields
+from typeguard_daemon.storage.background import in_background
 from typeguard_daemon.storage.settings import NO_CAMERA
 
 if TYPE_CHECKING:
@@ -42,41 +44,35 @@ _HANDS_AWAY = TypeGuardError(
 class HandSensor(Sensor):
     def __init__(self, deliver: Deliver, activity: Activity) -> None:
         self._deliver, self._activity, self._loop = deliver, activity, asyncio.get_running_loop()
+        self.camera: CameraThread | None = None
+        """Made when first needed, so that a profile with no hands loads neither OpenCV nor the tracker."""
+        self._loading: Future[CameraThread] | None = None
         self.released_until = _NEVER
         """Until then the camera is left to other programs, so long as another channel can judge."""
         self._need: Need | None = None
         """The latest, which is kept after `close` to explain the channel's state."""
         self._opened_at: float | None = None
         self._name: str | None = None
-        self._from_video = self._moved = self._view_known = False
+        self._from_video = self._moved = self._view_known = self._eased = False
         self._absent: TypeGuardError | None = None
         self._characters = self._keys_without_hands = 0
         self._frame_at, self._no_hands_for_s = _NEVER, 0.0
         self._view_with_hands: Array | None = None
 
-    @cached_property
-    def camera(self) -> "CameraThread":
-        """Made on first use, so that a profile with no hands loads neither OpenCV nor the tracker."""
-        from typeguard_daemon.channels.hands.camera_thread import CameraThread
-
-        def see(frames: list[HandFrame]) -> None:
-            self._loop.call_soon_threadsafe(self._see, frames)
-
-        return CameraThread(see)
-
     def tend(self, need: Need, now: float) -> None:
         self._need, self._opened_at = need, now if self._opened_at is None else self._opened_at
         self._choose_camera(need)
+        if self._name and self.camera is None:
+            self._load_camera()
         self.wake()
-        if self._name:
-            self._compare_view(need)
+        if self._name and self.camera:
+            self._compare_view(self.camera.picture.scene, need)
 
     def wake(self) -> None:
-        need, activity, camera = self._need, self._activity, self._started
+        need, activity, camera = self._need, self._activity, self.camera
         typed, self._characters = activity.characters - self._characters, activity.characters
-        if need is None or self._opened_at is None or not (self._name or camera):
+        if need is None or self._opened_at is None or camera is None:
             return
-        camera = self.camera
         self._keys_without_hands += typed * camera.open
         # With no way to tell typing from stillness the camera stays open, and a video stands for a person typing.
         always = need.enrolling or self._from_video or not (activity.hears_keys or activity.idle_known)
@@ -84,11 +80,23 @@ class HandSensor(Sensor):
         any_input = not activity.hears_keys or (not need.backed_up and self.problem)
         used_at = max(activity.key_at, activity.input_at if any_input else _NEVER)
         camera.loop_video = need.enrolling
+        camera.set_pace(self.pace)
         camera.want(self._name if always or system.now() - used_at < CAMERA_IDLE_S else None)
 
+    def ease(self, eased: bool) -> None:
+        self._eased = eased
+        if self.camera:
+            self.camera.set_pace(self.pace)
+
+    @property
+    def pace(self) -> Pace:
+        if (self._need and self._need.enrolling) or self._detached or not self._activity.hears_keys:
+            return Pace.FULL
+        return pace_for(self._eased, system.now() - self._activity.key_at)
+
     def close(self) -> None:
-        self._opened_at = None
-        if self._started:
+        self._opened_at, self._eased = None, False
+        if self.camera:
             self.camera.want(None)
 
     def judged(self, evidence: Evidence) -> None:
@@ -118,11 +126,8 @@ class HandSensor(Sensor):
 
     @property
     def state(self) -> SensorState | None:
-        return (
-            SensorState(self._moved, self._detached, Device(self._name, self.camera.picture.scene))
-            if self._name
-            else None
-        )
+        scene = self.camera.picture.scene if self.camera else None
+        return SensorState(self._moved, self._detached, Device(self._name, scene)) if self._name else None
 
     @property
     def recordable(self) -> bool:
@@ -146,7 +151,7 @@ class HandSensor(Sensor):
         return f"{hands} in view, at {seen['fps']:.0f} pictures a second.{moved}"
 
     def details(self) -> dict[str, Any]:
-        camera = self._started
+        camera = self.camera
         latest = camera.latest if camera else None
         return {
             "camera": self._name,
@@ -162,10 +167,6 @@ class HandSensor(Sensor):
         }
 
     @property
-    def _started(self) -> "CameraThread | None":
-        return self.camera if "camera" in vars(self) else None
-
-    @property
     def _detached(self) -> bool:
         """A video's hands press no keys here, so keys gate them only while someone really types."""
         return self._from_video and system.now() - self._activity.key_at >= _VIDEO_KEYS_S
@@ -173,7 +174,7 @@ class HandSensor(Sensor):
     @property
     def _camera_problem(self) -> TypeGuardError | None:
         unseen = _TYPING_UNSEEN if self._keys_without_hands >= KEYS_WITHOUT_HANDS else None
-        return self._absent or (self.camera.problem if self._started else None) or unseen
+        return self._absent or (self.camera.problem if self.camera else None) or unseen
 
     def _choose_camera(self, need: Need) -> None:
         self._name, self._from_video, self._absent = None, False, _NO_CAMERA
@@ -189,10 +190,25 @@ class HandSensor(Sensor):
                 self._name, self._absent = name, None
                 return
 
-    def _compare_view(self, need: Need) -> None:
+    def _load_camera(self) -> None:
+        """Off the loop, because a slow machine takes seconds to import OpenCV. The next `tend` takes it up."""
+
+        def see(frames: list[HandFrame]) -> None:
+            self._loop.call_soon_threadsafe(self._see, frames)
+
+        def load() -> "CameraThread":
+            from typeguard_daemon.channels.hands.camera_thread import CameraThread
+
+            return CameraThread(see)
+
+        self._loading = self._loading or in_background(load)
+        if self._loading.done():
+            self.camera = self._loading.result()
+
+    def _compare_view(self, scene: Array | None, need: Need) -> None:
         from typeguard_daemon.camera.picture import same_view
 
-        scene, seen = self.camera.picture.scene, self._view_with_hands
+        seen = self._view_with_hands
         known = [device.view for device in need.devices if device.view is not None]
         self._moved = scene is not None and bool(known) and not any(same_view(view, scene) for view in known)
         as_last_seen = seen is not None and (scene is None or same_view(seen, scene))
@@ -200,12 +216,12 @@ class HandSensor(Sensor):
 
     def _see(self, frames: list[HandFrame]) -> None:
         last = frames[-1]
-        if self._opened_at is None or system.now() - last.t > _LATE_S:
+        if self.camera is None or self._opened_at is None or system.now() - last.t > _LATE_S:
             return
         self._no_hands_for_s += min(last.t - self._frame_at, _LATE_S)
         self._frame_at = last.t
         if last.hands_seen:
             self._no_hands_for_s, self._view_with_hands = 0.0, self.camera.picture.scene
-            if self._need and self._need.enrolling:
+            if self._eased or (self._need and self._need.enrolling):  # No window is judged then.
                 self._keys_without_hands = 0
         self._deliver([frame for frame in frames if frame.t >= self._opened_at])

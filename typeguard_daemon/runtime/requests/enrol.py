@@ -56,7 +56,7 @@ class EnrolRequests:
 
     async def on_preview(self, request: enrol.GetPreview, caller: Caller) -> enrol.Preview:
         hands, frame, deadline = self._sensors.of_type(HandSensor), None, system.now() + _PREVIEW_WAIT_S
-        if self._session(caller).camera:
+        if self._session(caller).camera and hands.camera:
             from typeguard_daemon.channels.hands.preview import preview
 
             while (latest := hands.camera.latest) and latest[1].t == request.after and system.now() < deadline:

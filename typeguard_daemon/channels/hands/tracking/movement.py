@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from typeguard_daemon.arrays import Image
+from typeguard_daemon.camera.frame import THUMBNAIL_SHRINK, Frame
 from typeguard_daemon.camera.region import Region
 
 _SIDE = 64
@@ -17,14 +18,14 @@ class Movement:
     def __init__(self) -> None:
         self._before: Image | None = None
 
-    def since_last(self, image: Image) -> Region | None:
+    def since_last(self, frame: Frame) -> Region | None:
         """A square around what has changed since the previous call, if anything has."""
-        small = cv2.resize(cv2.resize(image, (2 * _SIDE,) * 2), (_SIDE,) * 2, interpolation=cv2.INTER_AREA)
-        grey = np.asarray(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), np.uint8)
+        shape = np.multiply(frame.thumbnail.shape, THUMBNAIL_SHRINK)
+        grey = np.asarray(cv2.resize(frame.thumbnail, (_SIDE,) * 2, interpolation=cv2.INTER_AREA), np.uint8)
         before, self._before = grey if self._before is None else self._before, grey
         changed = np.argwhere(cv2.absdiff(grey, before) > _CHANGE)
         if len(changed) < _FEWEST_CELLS:
             return None
-        low, high = np.percentile(changed + 0.5, [2, 98], axis=0) * image.shape[:2] / _SIDE
-        side = np.clip(_MARGIN * (high - low).max(), _SMALLEST * max(image.shape), max(image.shape))
+        low, high = np.percentile(changed + 0.5, [2, 98], axis=0) * shape / _SIDE
+        side = np.clip(_MARGIN * (high - low).max(), _SMALLEST * shape.max(), shape.max())
         return Region(complex(*((low + high) / 2)[::-1]), complex(side))

@@ -1,10 +1,13 @@
 """Follows the two hands that type through frames: the network on key frames, and optical flow between them."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from typeguard_daemon.camera.frame import Frame
 from typeguard_daemon.camera.region import Region
+from typeguard_daemon.channels.hands.pace import Pace
 from typeguard_daemon.channels.hands.recording import JOINTS, HandFrame
 from typeguard_daemon.channels.hands.tracking.hand import OLDEST_KEY_FRAME_S, PRESENT, Hand, is_apart
 from typeguard_daemon.channels.hands.tracking.looks import look_at
@@ -19,7 +22,9 @@ _GRACE_S = 0.5
 _PALM_LOGIT = -1.0  # Below MediaPipe's 0, which makes up for searching less often.
 _READS_PER_S = 22.0
 _READS_SAVED = 20.0
+_WATCHING_READS_PER_S, _WATCHING_READS_SAVED = 2.0, 8.0
 _READS_LOW = 4.0
+_URGENCY_PER_FRAME = 0.4
 _READS_PER_SEARCH = 4.0
 _LONGEST_SEARCH_WAIT_S = 0.6
 _ONE_IDLE_WAIT_S = 3.0
@@ -52,31 +57,63 @@ class HandTracker:
         self._t = self._searched_t = self._looked_t = -np.inf
         self._reads_left = _READS_SAVED
 
+    def follow(self, frame: Frame, pace: Pace) -> HandFrame:
+        """The pace may change from one frame to the next."""
+        if pace is Pace.FULL:
+            return self.track(frame)
+        self._advance(frame.t, _WATCHING_READS_PER_S, _WATCHING_READS_SAVED)
+        if pace is not Pace.TRUSTING:
+            self._watch(frame, fewest_hands=2 if pace is Pace.READY else 1)
+        return self._skeletons(frame)
+
     def track(self, frame: Frame) -> HandFrame:
         """Joints in the frame's pixels. A joint's score is its hand's presence, less the doubt that flow has added."""
-        if not 0 <= frame.t - self._t < 1:
-            self.reset()
-        self._reads_left = min(_READS_SAVED, self._reads_left + (frame.t - self._t) * _READS_PER_S)
-        self._t = frame.t
-        for hand in self._hands + self._bystanders:
-            hand.joints = hand.flow.follow(frame.image)
-        self._watch_bystanders(frame)
-        self._refresh(frame)
-        if self._search_is_due(frame.t):
-            self._search(frame)
-        joints, score = np.full((2, JOINTS, 2), np.nan, np.float32), np.zeros((2, JOINTS), np.float32)
-        sides = self._sides.assign([hand.region for hand in self._hands], frame.image.shape[1])
-        for side, hand in zip(sides, self._hands, strict=True):
-            joints[side], score[side] = hand.joints, hand.presence * hand.flow.trust
-        if not self._hands or frame.t - self._looked_t < _LOOK_EVERY_S:
-            return HandFrame(frame.t, joints, score)
-        self._looked_t = frame.t
-        return HandFrame(frame.t, joints, score, look_at(frame.image, joints, score))
-
-    def _refresh(self, frame: Frame) -> None:
+        self._advance(frame.t, _READS_PER_S, _READS_SAVED)
         # The emptier the ration, the more urgent a hand has to be.
         needed = 0 if self._every_frame else max(1, _READS_LOW / max(self._reads_left, 1e-3))
-        due = [hand for hand in self._hands if hand.urgency(frame.t) >= needed]
+        if any(hand.urgency(frame.t) + _URGENCY_PER_FRAME >= needed for hand in self._hands):
+            _ = frame.image  # The network will probably need it in colour. Flow can use that, and not decode it again.
+        for hand in self._hands + self._bystanders:
+            hand.joints = hand.flow.follow(frame)
+        self._watch_bystanders(frame)
+        self._refresh(frame, [hand for hand in self._hands if hand.urgency(frame.t) >= needed])
+        if self._search_is_due(frame.t):
+            self._search(frame, has_spare=any(hand.idle for hand in self._hands))
+        hands = self._skeletons(frame)
+        if frame.t - self._looked_t < _LOOK_EVERY_S or not any(hand.read_in is frame for hand in self._hands):
+            return hands
+        self._looked_t = frame.t
+        return replace(hands, look=look_at(frame.image, hands.joints, hands.score))
+
+    def _watch(self, frame: Frame, fewest_hands: int) -> None:
+        """Finds only whether the hands are still there, from a few frames a second.
+
+        A hand is read again when its part of the picture changes, and otherwise keeps its joints. While there are
+        under `fewest_hands`, movement sets off a search.
+        """
+        self._bystanders, had = [], len(self._hands)
+        old = [hand for hand in self._hands if frame.t - hand.read_t >= OLDEST_KEY_FRAME_S]
+        self._refresh(frame, [hand for hand in old if not hand.has_stayed(frame)])
+        self._reads_left = max(0, self._reads_left)  # These reads are not rationed, so they must leave no debt.
+        may_search = len(self._hands) < fewest_hands and self._reads_left >= _READS_PER_SEARCH
+        if may_search and (self._movement.since_last(frame) or len(self._hands) < had):
+            self._searches = 0
+            self._search(frame, has_spare=False)
+
+    def _advance(self, t: float, reads_per_s: float, most_saved: float) -> None:
+        if not 0 <= t - self._t < 1:
+            self.reset()
+        self._reads_left = min(most_saved, self._reads_left + (t - self._t) * reads_per_s)
+        self._t = t
+
+    def _skeletons(self, frame: Frame) -> HandFrame:
+        joints, score = np.full((2, JOINTS, 2), np.nan, np.float32), np.zeros((2, JOINTS), np.float32)
+        sides = self._sides.assign([hand.region for hand in self._hands], frame.width)
+        for side, hand in zip(sides, self._hands, strict=True):
+            joints[side], score[side] = hand.joints, hand.presence * hand.flow.trust
+        return HandFrame(frame.t, joints, score)
+
+    def _refresh(self, frame: Frame, due: list[Hand]) -> None:
         if due:
             self._keep_best([hand for hand in self._hands if hand not in due] + self._read_again(frame, due))
 
@@ -113,10 +150,10 @@ class HandTracker:
         # One idle hand beside a busy one is most often the typist's own.
         return idle > 0 and waited_s > (_LONGEST_SEARCH_WAIT_S if idle == 2 or self._bystanders else _ONE_IDLE_WAIT_S)
 
-    def _search(self, frame: Frame) -> None:
+    def _search(self, frame: Frame, has_spare: bool) -> None:
         sure = [hand for hand in self._hands if hand.presence >= _SURE]
         wanted = 2 - len(sure)
-        spare = _MOST_BYSTANDERS if any(hand.idle for hand in self._hands) else 0
+        spare = _MOST_BYSTANDERS if has_spare else 0
         palms = self._find_palms(frame.image, _PALM_LOGIT, self._next_view(frame, bool(spare or self._bystanders)))
         regions = [region for region in palms if is_apart(region, sure + self._bystanders)][: wanted + spare]
         self._searched_t = frame.t
@@ -130,7 +167,7 @@ class HandTracker:
 
     def _next_view(self, frame: Frame, has_still_hands: bool) -> Region | None:
         """While searches find too few hands, they take turns between the plain picture and other views of it."""
-        moving = self._movement.since_last(frame.image) if has_still_hands else None
+        moving = self._movement.since_last(frame) if has_still_hands else None
         views = [*[moving] * bool(moving), None, whole_picture(frame.image, _WIDER)]
         self._searches += 1
         return views[(self._searches - 1) % len(views)]
