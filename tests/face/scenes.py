@@ -7,13 +7,14 @@ import numpy as np
 
 from typeguard_daemon.camera.photograph import read_photograph
 
-_FPS, _FRAMES = 10, 24
+_LENGTH_S = 2.4
 
 
 class Scenes:
     """`camera` is a video file that stands for the camera. Neither person was used to tune the thresholds."""
 
-    def __init__(self, photos, folder):
+    def __init__(self, photos, folder, fps=10):
+        self._fps = fps
         owner, stranger = (sorted(person.iterdir()) for person in sorted(photos.iterdir())[1:4:2])
         self.enrolment, self.camera, self._folder = owner[:3], folder / "camera.avi", folder
         room = np.full((480, 640, 3), 150, np.uint8)
@@ -25,8 +26,8 @@ class Scenes:
     def video(self, scene):
         path, picture = self._folder / f"{scene}.avi", self._pictures[scene]
         if not path.exists():
-            writer = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"MJPG"), _FPS, picture.shape[1::-1])
-            for _ in range(_FRAMES):
+            writer = cv2.VideoWriter(path, cv2.VideoWriter.fourcc(*"MJPG"), self._fps, picture.shape[1::-1])
+            for _ in range(round(_LENGTH_S * self._fps)):
                 writer.write(picture)
             writer.release()
         return path

@@ -21,8 +21,8 @@ class Laptop:
     def __init__(self, rig, scenes):
         self.rig, self.scenes, self.in_use = rig, scenes, False
 
-    def start(self, *channels):
-        face = face_from_files(self.scenes.enrolment[:1], str(self.scenes.camera))
+    def start(self, *channels, camera=None):
+        face = face_from_files(self.scenes.enrolment[:1], str(self.scenes.camera) if camera is None else camera)
         profile = self.rig.enrol(*channels).stored().adding(face) if channels else face
         ProfileFile(self.rig.desktop.paths.profile).save(profile)
         self.rig.start().stop_clock()
@@ -95,6 +95,23 @@ def test_the_face_stands_in_for_keys_that_cannot_be_heard_but_not_for_their_loss
     rig.unlock()
     laptop.spend(4)
     assert (rig.state, rig.status["reason"]) == ("protecting", "Judging the face")
+
+
+def test_it_looks_through_its_own_camera_while_another_watches_the_hands(laptop):
+    rig = laptop.start("keys", "hands")
+    laptop.spend(100)
+    rig.wait(lambda: rig.press_arrow() or rig.status["channels"]["hands"]["hands_seen"] == 2)
+    laptop.spend(16, scene="owner")
+    assert (rig.status["face"]["verdict"], rig.status["live_channels"]) == ("owner", ["hands", "keys"])
+    opened = len(rig.webcam.opened)
+    assert rig.webcam.holders == 1
+    laptop.spend(16, scene="stranger")
+    assert (rig.desktop.events("lock")[0]["channel"], len(rig.webcam.opened)) == ("face", opened)
+
+
+def test_a_face_from_photographs_never_borrows_the_camera_over_the_keyboard(laptop):
+    rig = laptop.start("keys", "hands", camera="")
+    assert (rig.status["face"]["camera"], rig.status["face"]["problem"]["code"]) == (None, "camera_not_connected")
 
 
 def test_leaving_locks_with_no_question_but_not_during_a_film(laptop):
