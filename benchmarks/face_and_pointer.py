@@ -48,11 +48,16 @@ rigs, sessions, scenery, typists = (
 )
 
 
+def _bytes_in(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.iterdir())
+
+
 class Laptop:
     """A private desktop and its owner's profile."""
 
     def __init__(self, data: Path) -> None:
-        work = read_people([min((data / "pointer-balabit").iterdir())])[0]
+        busiest = max((data / "pointer-balabit").iterdir(), key=_bytes_in)
+        work = read_people([busiest])[0]
         stretches, recognisers = pointer_locks.stretches_of(work), Recognisers()
         setup, later = pointer_locks.self_enrolled(recognisers, stretches, COMPLETE_STROKES)
         self._mouse = replace(setup, devices={POINTER.name: Device(_MOUSE)}, own_model=recognisers[POINTER.name].model)

@@ -100,6 +100,7 @@ def test_who_is_at_the_keyboard_among_real_people(people):
         ([(other, 600, 340)], Verdict.STRANGER),
         ([(owner, 600, 100), (other, 420, 750)], Verdict.OWNER),
         ([(other, 600, 100), (owner, 420, 750)], Verdict.UNSURE),
+        ([(other, 600, 100), (owner, 220, 950)], Verdict.UNSURE),
         ([(other, 260, 500)], Verdict.NOBODY),
     ]
     assert [glance_at(template, room(*placed)).verdict for placed, _ in scenes] == [verdict for _, verdict in scenes]

@@ -141,7 +141,7 @@ class FaceCamera:
             from typeguard_daemon.checks.face.camera import glance_through
 
             views = glance_through(source, face.template, stop, LONGEST_GLANCE_S)
-            process.release_memory()  # Or the networks' 30 MB would stay with the daemon between glances.
+            process.release_memory()  # The memory of the frames would otherwise stay with the daemon.
             return views
 
         try:

@@ -18,7 +18,8 @@ from typeguard_weights import WEIGHTS
 ENROLLED = 3
 _FIRST, _EVERY_EIGHTH = slice(1), slice(None, None, 8)
 """Which of the ways to choose a person's enrolled photographs are tried."""
-Views = dict[str, View]
+Views = dict[str, list[View]]
+"""By condition, the views of a glance that sees one photograph three times. Only the third search is thorough."""
 
 
 def views_by_condition(networks: FaceNetworks, path: Path) -> Views:
@@ -26,9 +27,10 @@ def views_by_condition(networks: FaceNetworks, path: Path) -> Views:
     found = networks.landmarks(picture, networks.detect(picture)[0])
     if found is None:
         raise ValueError(f"{path} shows no face")
+    frames = {name: np.clip(alter(picture, found[0]), 0, 255).astype(np.uint8) for name, alter in CONDITIONS.items()}
     return {
-        name: view_of(networks, np.clip(alter(picture, found[0]), 0, 255).astype(np.uint8))
-        for name, alter in CONDITIONS.items()
+        name: [view_of(networks, frame, thorough=False)] * 2 + [view_of(networks, frame)]
+        for name, frame in frames.items()
     }
 
 
@@ -40,11 +42,11 @@ def count_verdicts(
     others: Counter[Verdict] = Counter()
     for person in people:
         for chosen in list(combinations(person, ENROLLED))[choices]:
-            embeddings = [views["As taken"].faces[0].embedding for views in chosen]
+            embeddings = [views["As taken"][-1].faces[0].embedding for views in chosen]
             template = template_of([embedding for embedding in embeddings if embedding is not None])
             for prober in people:
                 probes = [views[condition] for views in prober if not any(views is used for used in chosen)]
-                (owners if prober is person else others).update(judge(template, [view] * 3) for view in probes)
+                (owners if prober is person else others).update(judge(template, glance) for glance in probes)
     return owners, others
 
 

@@ -81,10 +81,10 @@ def _describe(networks: FaceNetworks, image: Image, region: Region) -> Face | No
     )
 
 
-def find_faces(networks: FaceNetworks, image: Image) -> list[Face]:
+def find_faces(networks: FaceNetworks, image: Image, thorough: bool = True) -> list[Face]:
     """Every face, the largest first. Only the first few are described, because that is the costly step."""
     faces = []
-    for rank, region in enumerate(networks.detect(image)):
+    for rank, region in enumerate(networks.detect(image, thorough)):
         described = _describe(networks, image, region) if rank < _MOST_DESCRIBED else None
         faces.append(described or Face(abs(region.across) / LANDMARK_MARGIN / min(image.shape[:2])))
     return sorted(faces, key=lambda face: -face.size)

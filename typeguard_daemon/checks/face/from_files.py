@@ -6,7 +6,7 @@ from pathlib import Path
 from typeguard_daemon.camera.photograph import read_photograph
 from typeguard_daemon.camera.video import Video
 from typeguard_daemon.checks.face.enrolment import enrol_views
-from typeguard_daemon.checks.face.networks import FaceNetworks
+from typeguard_daemon.checks.face.networks import kept_networks
 from typeguard_daemon.checks.face.take import FaceTake
 from typeguard_daemon.checks.face.view import view_of
 from typeguard_daemon.recognition import Template
@@ -15,7 +15,7 @@ from typeguard_weights import WEIGHTS
 
 def enrol_files(photographs: Sequence[Path], videos: Sequence[Path] = ()) -> Template:
     """The start of each video counts. One clear photograph is enough, since the owner chose it."""
-    take, networks = FaceTake(), FaceNetworks(WEIGHTS)
+    take, networks = FaceTake(), kept_networks(WEIGHTS)
     for path in videos:
         take.fill(Video(path))
     views = take.views + [view_of(networks, read_photograph(path)) for path in photographs]

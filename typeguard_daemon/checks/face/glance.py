@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 
 from typeguard_daemon.arrays import Image
-from typeguard_daemon.checks.face.networks import FaceNetworks
+from typeguard_daemon.checks.face.networks import kept_networks
 from typeguard_daemon.checks.face.verdict import Verdict, judge
 from typeguard_daemon.checks.face.view import View, view_of
 from typeguard_daemon.recognition import Template
@@ -13,13 +13,13 @@ from typeguard_weights import WEIGHTS
 VIEW_STEP_S = 0.2
 """Frames that are closer together show the same blink or blur, and would not be separate evidence."""
 _MOST_VIEWS, _MOST_LIT_VIEWS, _MOST_EMBEDDINGS = 10, 5, 7
+_THOROUGH_VIEWS = (3, 5)
+"""The lit views that are also searched for an owner in the background. A verdict against the owner needs three."""
 
 
 class Glance:
-    """It holds the networks, so drop it when it is done."""
-
     def __init__(self, template: Template, weights: Path = WEIGHTS) -> None:
-        self._template, self._networks = template, FaceNetworks(weights)
+        self._template, self._networks = template, kept_networks(weights)
         self._last_t = -math.inf
         self.views: list[View] = []
 
@@ -27,7 +27,7 @@ class Glance:
         """Offer every frame, with its time in seconds. One that is taken blocks for tens of milliseconds."""
         if round(t - self._last_t, 3) >= VIEW_STEP_S and not self.done:
             self._last_t = t
-            self.views.append(view_of(self._networks, frame))
+            self.views.append(view_of(self._networks, frame, thorough=self._lit_views + 1 in _THOROUGH_VIEWS))
 
     @property
     def verdict(self) -> Verdict:
@@ -40,6 +40,10 @@ class Glance:
         return (
             self.verdict == Verdict.OWNER
             or len(self.views) >= _MOST_VIEWS
-            or sum(not view.blind for view in self.views) >= _MOST_LIT_VIEWS
+            or self._lit_views >= _MOST_LIT_VIEWS
             or sum(face.embedding is not None for view in self.views for face in view.faces) >= _MOST_EMBEDDINGS
         )
+
+    @property
+    def _lit_views(self) -> int:
+        return sum(not view.blind for view in self.views)

@@ -1,6 +1,6 @@
 """MediaPipe's face detector and landmark network, and dlib's encoder. All three graphs take BGRA bytes."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import cv2
@@ -8,6 +8,7 @@ import numpy as np
 
 from typeguard_daemon.arrays import Array, Image
 from typeguard_daemon.camera.region import Region, as_complex
+from typeguard_daemon.desktop import process
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.inference import Network
 
@@ -38,7 +39,7 @@ def crop(image: Image, region: Region, side: int) -> Image:
 
 
 class FaceNetworks:
-    """Each loads on first use, so an empty chair loads only the detector. Dropping this object frees them."""
+    """Each network loads on first use. Several threads may use them at once."""
 
     def __init__(self, weights: Path) -> None:
         self._weights = weights
@@ -58,21 +59,28 @@ class FaceNetworks:
     def _load(self, name: str) -> Network:
         path = self._weights / f"face-{name}.onnx"
         try:
-            return Network(path)
+            network = Network(path)
         except Exception as error:  # onnxruntime's errors share no other base.
             raise TypeGuardError(
                 f"{path} cannot be loaded ({error})", "Reinstall TypeGuard", code="bad_weights"
             ) from error
+        process.release_memory()  # Loading makes copies of the weights and frees them.
+        return network
 
-    def detect(self, image: Image) -> list[Region]:
-        """A square around each face, the largest first, framed for `landmarks`."""
+    def detect(self, image: Image, thorough: bool = True) -> list[Region]:
+        """A square around each face, the largest first, framed for `landmarks`.
+
+        Unless `thorough`, it looks for small faces only if it finds no large one.
+        """
         short, long = sorted(image.shape[:2])
         corner = complex(*image.shape[1::-1])
-        # The detector sees 128 pixels, and misses small faces in a wide picture. So each end gets a closer look.
-        ends = {(1 + 1j) * short / 2, corner - (1 + 1j) * short / 2} if short < long else set()
-        views = [Region(corner / 2, long), *(Region(centre, short) for centre in ends)]
-        guesses = [guess for view in views for guess in self._guess(image, view)]
-        guesses = guesses or self._guess(image, Region(corner / 2, 2 * long))  # It misses a face that fills it, too.
+        guesses = self._guess(image, Region(corner / 2, long))
+        if short < long and (thorough or not guesses):
+            # The detector sees 128 pixels, and misses small faces in a wide picture. So each end is searched by itself.
+            for centre in ((1 + 1j) * short / 2, corner - (1 + 1j) * short / 2):
+                guesses += self._guess(image, Region(centre, short))
+        # It also misses a face that fills the picture, which a wider margin makes smaller.
+        guesses = guesses or self._guess(image, Region(corner / 2, 2 * long))
         faces: list[Region] = []
         for _, face in sorted(guesses, key=lambda guess: -guess[0]):
             if all(face.overlap(likelier) < _SAME_FACE_OVERLAP for likelier in faces):
@@ -98,3 +106,9 @@ class FaceNetworks:
 
     def embed(self, aligned: Image) -> Array:
         return np.asarray(self._encoder(aligned[None])[0][0])
+
+
+@lru_cache(maxsize=1)
+def kept_networks(weights: Path) -> FaceNetworks:
+    """The daemon keeps them between glances, because loading them costs more CPU than a glance at the owner."""
+    return FaceNetworks(weights)

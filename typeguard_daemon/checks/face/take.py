@@ -10,7 +10,7 @@ from typeguard_daemon.camera.frame import Frame
 from typeguard_daemon.checks.face.camera import frames_of
 from typeguard_daemon.checks.face.enrolment import ENROLMENT_S, enrol_views
 from typeguard_daemon.checks.face.glance import VIEW_STEP_S
-from typeguard_daemon.checks.face.networks import FaceNetworks
+from typeguard_daemon.checks.face.networks import kept_networks
 from typeguard_daemon.checks.face.view import View, view_of
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recognition import Template
@@ -29,7 +29,7 @@ class FaceTake:
         self.latest: Frame | None = None
 
     def fill(self, frames: Iterable[Frame]) -> None:
-        networks, first_t, last_t = FaceNetworks(WEIGHTS), math.inf, -math.inf
+        networks, first_t, last_t = kept_networks(WEIGHTS), math.inf, -math.inf
         for frame in frames:
             first_t = min(first_t, frame.t)
             self.latest, self.share = frame, min(1.0, (frame.t - first_t) / ENROLMENT_S)

@@ -33,11 +33,11 @@ class View:
         return [face for face in self.near if face.size >= _AS_NEAR * max(other.size for other in self.faces)]
 
 
-def view_of(networks: FaceNetworks, frame: Image) -> View:
+def view_of(networks: FaceNetworks, frame: Image, thorough: bool = True) -> View:
     small = cv2.resize(frame, _THUMBNAIL, interpolation=cv2.INTER_AREA)
     grey = np.atleast_3d(small).mean(2, dtype=np.float32)
     # A finger or tape on the lens may glow, but it has no edges.
     if np.percentile(np.abs(grey - cv2.GaussianBlur(grey, (0, 0), 1.5)), 99) < _LEAST_EDGE:
         return View(blind=True)
-    view = View(tuple(find_faces(networks, frame)))
+    view = View(tuple(find_faces(networks, frame, thorough)))
     return View(blind=True) if not view.near and np.median(grey) < _LEAST_ROOM_LIGHT else view
