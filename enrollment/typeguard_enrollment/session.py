@@ -11,11 +11,19 @@ from typeguard_daemon.gui.connection import Connection
 from typeguard_daemon.service.messages import enrol
 from typeguard_daemon.service.messages.control import Camera, Cameras, ListCameras
 from typeguard_daemon.service.messages.settings import ChangeSettings
+from typeguard_daemon.service.offline import stored_configuration
+from typeguard_daemon.storage.paths import Paths
 from typeguard_enrollment.advice import facing_first
 from typeguard_enrollment.plan import Plan, Purpose
 
 _PROGRESS_MS, _RELIST_MS = 150, 1500
 _INTERRUPTED = "TypeGuard stopped, or half an hour passed, so recording begins again. Nothing that was saved is lost."
+_CONSENTS: dict[Purpose, enrol.Consent] = {
+    Purpose.ENROL: "enrol",
+    Purpose.ADD: "add",
+    Purpose.FACE: "face",
+    Purpose.RECORD: "record",
+}
 
 
 class Session(QObject):
@@ -31,6 +39,8 @@ class Session(QObject):
         super().__init__(window)
         self.plan = plan
         self.purpose = plan.purpose
+        self.configuration = stored_configuration(Paths.find())
+        """From the files, because the first page comes before the daemon is started."""
         self.connection = Connection(window)
         self.progress: enrol.Progress | None = None
         """None unless an enrolment is under way."""
@@ -87,7 +97,7 @@ class Session(QObject):
             self._poll.start()
             then()
 
-        self.connection.ask(enrol.StartEnrolment(), begun, failed)
+        self.connection.ask(enrol.StartEnrolment(_CONSENTS.get(self.purpose)), begun, failed)
 
     def choose(self, face: bool, hands: bool) -> None:
         self.wants_face, self.wants_hands, self.wants_typing = face, hands, hands or self.hears_keys

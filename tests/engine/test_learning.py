@@ -112,7 +112,8 @@ def test_no_short_stretch_of_keys_is_stored(answered):
 
 def test_a_provisional_set_up_expires_unused_and_says_so(answered):
     assert answered.handle(events.Unlocked(EXPIRY_S / 2)) == []
-    assert answered.handle(events.Unlocked(EXPIRY_S + 4000)) == [SetupExpired("vouched")]
+    name = answered.setups[-1].name
+    assert answered.handle(events.Unlocked(EXPIRY_S + 4000)) == [SetupExpired(name)]
     assert answered.setups == (enrolment(),)
 
 
@@ -120,7 +121,8 @@ def test_a_full_profile_gives_up_its_oldest_provisional_set_up_for_a_new_answer(
     thin = [Setup(f"old {number}", enrolment().enrolled, pieces=10) for number in range(MAX_SETUPS - 1)]
     taught = Engine(RECOGNISERS, [enrolment(), *thin], LIMITS["balanced"])
     locks_in_day(taught, [typing_keys(OWNER, 60, 2), other_keyboard(400)], Day(answers_me=True))
-    assert [setup.name for setup in taught.setups] == ["owner", *(setup.name for setup in thin[1:]), "vouched"]
+    assert [setup.name for setup in taught.setups[:-1]] == ["owner", *(setup.name for setup in thin[1:])]
+    assert taught.setups[-1].name.startswith("That was me, ")
 
 
 def test_an_answered_set_up_pays_for_being_thin_and_for_being_one_of_many():

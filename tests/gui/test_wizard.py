@@ -95,7 +95,9 @@ def test_a_first_enrolment_with_keys_alone_ends_in_a_trial(desk, monkeypatch):
     proceed(wizard, "Done")
     says(wizard, "On trial")
     examine(wizard, "wizard-13-done")
-    assert [(one["name"], one["channels"]) for one in desk.ask("profile.show")["setups"]] == [("Desk", ["keys"])]
+    assert [(one["name"], one["channels"]) for one in desk.ask("profile.show")["setups"]] == [
+        ("Usual keyboard", ["keys"])
+    ]
     assert autostart.manager().status()["installed"]
     until(lambda: ["tray", "--background"] in desk.launched().values(), "the tray")
     click(wizard, "Close")

@@ -222,6 +222,11 @@ class Rig:
 
         self._runner.run(ticking())
 
+    def tick(self):
+        """As the running daemon does once a second, with its reminders and chores."""
+        self._runner.run(self.parts.lifecycle._tick())
+        self.wait()
+
     def stop_clock(self):
         """From now on, time passes only by skipping and typing."""
         stopped_at = self._clock()

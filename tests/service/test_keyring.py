@@ -1,6 +1,8 @@
 """The daemon and the commands with a real keyring that is locked, replaced, or shared with another folder."""
 
 import shutil
+import socket
+import struct
 import threading
 
 import keyring.backends.SecretService
@@ -188,3 +190,15 @@ def test_asking_for_a_vanished_profile_keeps_no_traceback(rig):
     with pytest.raises(TypeGuardError, match="vanished"):
         rig.ask("profile.show")
     assert rig.parts.profiles.problem.__traceback__ is None
+
+
+def test_a_keyring_that_this_login_made_is_not_called_locked(bare_desktop, monkeypatch):
+    bare_desktop.start_bus()
+    bare_desktop.start_keyring(unlocked=False)
+    bare_desktop.enter(monkeypatch)
+    with socket.socket(socket.AF_UNIX) as control:  # What PAM tells the running keyring daemon: "unlock".
+        control.connect(str(bare_desktop.folder / "run/keyring/control"))
+        control.sendall(b"\0" + struct.pack(">III", 12 + len(b"secret"), 1, len(b"secret")) + b"secret")
+        control.recv(8)
+    with pytest.raises(vault.KeyringUnavailable, match=r"not offered yet\)\. Log out and in again"):
+        vault.Vault().probe()

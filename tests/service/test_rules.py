@@ -184,7 +184,8 @@ def test_rule_4_the_owner_is_never_trapped(rig):
     rig.type(strangers_keys())
     rig.unlock()
     assert rig.status["confidence"] == 1
-    assert list(rig.status["offer"]["answers"]) == ["me", "someone-else", "pause-hour", "pause-today"]
+    assert list(rig.status["offer"]["answers"]) == ["me", "someone-else", "pause-hour"]
+    assert rig.status["offer"]["answers"]["pause-hour"] == "Pause for 10 minutes"
     keys = strangers_keys()
     rig.type(keys[keys.down_s < keys.down_s[0] + 40])
     assert rig.saver.calls == 1
@@ -207,7 +208,7 @@ def test_rule_4_a_notification_gives_the_reason_and_takes_the_answer(rig):
     rig.wait(lambda: desktop.run("dunstctl", "count", "displayed").stdout.strip() == "1")
     desktop.run("dunstctl", "context")
     rig.wait(lambda: rig.state == "paused")
-    assert all(label in (desktop.folder / "menu").read_text() for label in ANSWER_LABELS.values())
+    assert all(label in (desktop.folder / "menu").read_text() for label in [*ANSWER_LABELS.values()][:3])
     rig.wait(lambda: "did not match the owner's" in desktop.run("dunstctl", "history").stdout)
 
 
@@ -331,7 +332,7 @@ def test_rule_6_no_answer_means_no(rig, choice):
     assert (rig.saver.calls, len(rig.stored().setups)) == (2, 1)
 
 
-def test_rule_6_owning_up_to_a_request_vouches_for_no_earlier_typing(rig, monkeypatch):
+def test_rule_6_a_requests_lock_offers_no_way_to_accept_earlier_typing(rig, monkeypatch):
     rig.enrol("keys").start()
     with monkeypatch.context() as impatient:
         impatient.setattr(screen, "CONFIRM_WITHIN_S", 0)
@@ -344,7 +345,8 @@ def test_rule_6_owning_up_to_a_request_vouches_for_no_earlier_typing(rig, monkey
     with pytest.raises(ProofNeeded):
         rig.ask("pause", seconds=60)
     rig.unlock()
-    rig.ask("answer", choice="me")
+    with pytest.raises(TypeGuardError, match="No lock is waiting"):
+        rig.ask("answer", choice="me")
     rig.skip(61)
     rig.type(strangers_keys())
     assert (rig.saver.active, len(rig.stored().setups)) == (True, 1)

@@ -11,7 +11,7 @@ import typer
 from typeguard_daemon.desktop import process
 from typeguard_daemon.service.client import Client
 from typeguard_daemon.service.messages.request import Request
-from typeguard_daemon.service.messages.status import Status, Stopped
+from typeguard_daemon.service.messages.status import GetStatus, Status, Stopped
 from typeguard_daemon.service.protocol import AlreadyRunning, NotRunning, ProofNeeded
 from typeguard_daemon.storage.paths import Paths
 
@@ -32,12 +32,15 @@ def ask[R](request: Request[R]) -> R:
 def _confirm_after_unlock(client: Client, refusal: ProofNeeded) -> None:
     typer.echo("Give your password to show that you are the owner.", err=True)
     client.wait_for_unlock()
+    if client.send(GetStatus())["proof"]["needed"]:  # The system's prompt was cancelled.
+        raise refusal
     process.discard_typed_ahead()  # Whoever asked could have typed the "y" ahead.
     try:
         agreed = typer.confirm(f"Before the lock, someone asked to {refusal.change}. Do that now?", err=True)
     except typer.Abort:
         agreed = False
-    if not agreed:
+    # After a late "y", asking again would lock the screen a second time with no warning.
+    if not agreed or client.send(GetStatus())["proof"]["needed"]:
         raise refusal
 
 

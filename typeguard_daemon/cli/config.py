@@ -12,7 +12,7 @@ from typeguard_daemon.service.messages.settings import ChangeSettings, ListSetti
 
 
 def _known(name: str) -> str:
-    from typeguard_daemon.storage.configuration import AdminPolicy
+    from typeguard_daemon.storage.admin_policy import AdminPolicy
     from typeguard_daemon.storage.settings import known
 
     return known(name, AdminPolicy)

@@ -57,6 +57,7 @@ def _from_recordings(sources: list[Path], add: bool, face: bool, name: str, came
     from typeguard_daemon.diagnosis.doctor import foreseen_blindness
     from typeguard_daemon.profile.file import ProfileFile
     from typeguard_daemon.profile.making import face_from_files, profile_from_files
+    from typeguard_daemon.service import consent
     from typeguard_daemon.service.offline import stored_configuration
 
     if not is_one_short_line(name):
@@ -70,12 +71,17 @@ def _from_recordings(sources: list[Path], add: bool, face: bool, name: str, came
         (face_from_files(sources, chosen), {}) if face else profile_from_files(sources, settings, name, chosen)
     )
 
+    kept = "TypeGuard keeps the keys and hand skeletons of these recordings, and numbers that describe any face."
+    typer.echo(
+        f"{consent.stored(kept, settings)} {consent.ADMIN_SEES} {consent.admins_rules(settings)}".strip(), err=True
+    )
+
     # The daemon alone replaces the profile that it guards, so the new one waits beside it, encrypted.
     staged = ProfileFile(paths.staged_profile)
     staged.erase()
     staged.save(profile)
     try:
-        reply = ask_or_apply(AdoptProfile(profile.enrolment, add or face))
+        reply = ask_or_apply(AdoptProfile(profile.enrolment, add or face, consent=True))
     finally:
         staged.erase()
     channels = sorted(profile.channels)

@@ -7,7 +7,7 @@ import typer
 
 from typeguard_daemon.cli.asking import ask, report
 from typeguard_daemon.cli.output import Json
-from typeguard_daemon.service.messages.control import Stop
+from typeguard_daemon.service.messages.control import Stop, Uninstall
 
 Camera = Annotated[
     str | None, typer.Option("--camera", metavar="ID_OR_FILE", help="A camera's name or number, or a video file.")
@@ -32,17 +32,17 @@ def run(camera: Camera = None) -> None:
     os._exit(code)
 
 
-def stop_daemon() -> None:
+def stop_daemon(request: Stop | Uninstall) -> None:
     from typeguard_daemon.service.client import Client
 
     with Client() as watcher:
-        ask(Stop())
+        ask(request)
         watcher.wait_for_exit()
 
 
 def stop(as_json: Json = False) -> None:
     """Stop the daemon until the next login. Needs proof while armed."""
-    stop_daemon()
+    stop_daemon(Stop())
     report({"running": False}, "TypeGuard has stopped.", as_json)
 
 

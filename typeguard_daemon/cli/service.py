@@ -10,7 +10,9 @@ from typeguard_daemon.cli.output import Json
 from typeguard_daemon.cli.run import stop_daemon
 from typeguard_daemon.desktop import autostart
 from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.gui import tray_file
 from typeguard_daemon.service.client import Client
+from typeguard_daemon.service.messages.control import Uninstall
 from typeguard_daemon.service.protocol import NotRunning, only_instance
 from typeguard_daemon.storage.paths import Paths
 
@@ -58,11 +60,17 @@ def uninstall(
     as_json: Json = False,
 ) -> None:
     """Stop TypeGuard, and no longer start it at login. Needs proof while armed."""
-    with suppress(NotRunning):
-        stop_daemon()
+    from typeguard_daemon.service.offline import answer_offline
+
+    try:
+        stop_daemon(Uninstall(purge))
+    except NotRunning:
+        answer_offline(Paths.find(), Uninstall(purge))
     _manager().uninstall()
+    tray_file.close_tray(Paths.find().tray_lock)
     if purge:
         _purge(Paths.find())
+        typer.echo("The profile, its key, the settings and the log are erased.", err=True)
     status(as_json)
 
 

@@ -16,7 +16,7 @@ from typeguard_daemon.engine.events import Event, Judgement, NothingLearnt, Outc
 from typeguard_daemon.engine.lessons import Lessons, is_firm
 from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.engine.self_enrolment import OwnersUse, SelfEnrolment
-from typeguard_daemon.engine.setups import MAX_SETUPS, Setup, adding
+from typeguard_daemon.engine.setups import MAX_SETUPS, Setup, adding, name_for_answer
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.recognition import IN_MEMORY_ONLY
 
@@ -147,7 +147,7 @@ class Learner:
         if not templates:
             return []
         devices = {name: state.device for name, state in self._sensors.items() if state.device and name in templates}
-        new = Setup("vouched", templates, devices=devices, pieces=len(answer.evidence))
+        new = Setup(name_for_answer(), templates, devices=devices, pieces=len(answer.evidence))
         if answer.setup is not None:
             before = self.setups[answer.setup]
             self._change(answer.setup, replace(new, name=before.name, created=before.created))

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any
 
 from typeguard_daemon.arrays import Array
@@ -69,11 +70,17 @@ def prices(setups: Sequence[Setup]) -> list[float]:
     ]
 
 
+def name_for_answer() -> str:
+    """The date is what lets the owner tell which lock a set-up came from."""
+    today = date.today()
+    return f"That was me, {today.day} {today:%B}"
+
+
 def adding(setups: tuple[Setup, ...], new: Setup) -> tuple[Setup, ...]:
     """A name that is taken gets a number."""
     if len(setups) >= MAX_SETUPS:
         cause = f"The profile already holds {MAX_SETUPS} set-ups"
         raise TypeGuardError(cause, "Remove one with `typeguard profile remove NAME`", code="too_many_setups")
     taken = {held.name for held in setups}
-    names = (new.name, *(f"{new.name} {number}" for number in range(2, MAX_SETUPS + 2)))
+    names = (new.name, *(f"{new.name} ({number})" for number in range(2, MAX_SETUPS + 2)))
     return *setups, replace(new, name=next(name for name in names if name not in taken))

@@ -4,8 +4,9 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.gui.background import Failed, Poll, Then, Worker, ignore
 from typeguard_daemon.gui.widgets import confirm
@@ -34,6 +35,9 @@ class Connection(QObject):
         """None while the daemon cannot be reached."""
         self.problem: TypeGuardError | None = None
         """Why it cannot. None also before the first answer."""
+        self.confirming = False
+        """A refused request is waiting for the password, or for the owner to confirm it."""
+        self._confirmation: QMessageBox | None = None
         self._window = window
         self._client: Client | None = None
         self.worker = Worker(self, self._hang_up)
@@ -49,6 +53,9 @@ class Connection(QObject):
     @property
     def needs_proof(self) -> bool:
         return bool(self.status and self.status["proof"]["needed"])
+
+    def forbids(self, act: Act) -> bool:
+        return bool(self.status and act in self.status["policy"]["forbids"])
 
     @property
     def channels(self) -> dict[str, ChannelStatus]:
@@ -79,9 +86,14 @@ class Connection(QObject):
             if isinstance(error, NotRunning):  # A quick restart can fall between two polls.
                 self._lose(error)
             if isinstance(error, ProofNeeded):
-                self.after_unlock(partial(self._ask_again, error, send, failed), failed)
+                self.confirming = True
+                self.after_unlock(partial(self._ask_again, error, send, give_up), give_up)
             else:
                 failed(error)
+
+        def give_up(error: TypeGuardError) -> None:
+            self.confirming = False
+            failed(error)
 
         send = partial(self.worker.run, partial(self.call, request), answered, refused)
         send()
@@ -113,7 +125,9 @@ class Connection(QObject):
 
     def _ask_again(self, refusal: ProofNeeded, send: partial[None], failed: Failed, status: Status) -> None:
         def answered(agreed: bool) -> None:
+            self._confirmation = None
             if agreed:
+                self.confirming = False
                 send()
             else:
                 failed(Declined())
@@ -130,9 +144,14 @@ class Connection(QObject):
         question = (
             f"Before you gave your password, someone asked to {refusal.change}.\n\nIf that was you, it can be done now."
         )
-        confirm(self._window, "Confirm a change", question, "Do it now", "Do not", answered)
+        if self._confirmation:
+            self._confirmation.reject()
+        self._confirmation = confirm(self._window, "Confirm a change", question, "Do it now", "Do not", answered)
 
     def _see(self, status: Status) -> None:
+        # The minute after the password is over, and agreeing would now only lock the screen again.
+        if self._confirmation and (status["proof"]["needed"] or status["state"] == State.LOCKED):
+            self._confirmation.reject()
         if status != self.status:
             self.status, self.problem = status, None
             self.changed.emit()

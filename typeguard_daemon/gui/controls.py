@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.gui import startup, wording
 from typeguard_daemon.gui.connection import Connection, Declined
@@ -14,8 +15,8 @@ from typeguard_daemon.service.messages import control
 from typeguard_daemon.service.messages.profile import ProfileSummary, ShowProfile, UnlockProfile
 from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.messages.settings import ChangeSettings, ListSettings, Setting
-from typeguard_daemon.service.messages.status import has_problem, reasons_of
-from typeguard_daemon.service.protocol import ANSWER_LABELS, JUDGING, State, seconds_until_midnight
+from typeguard_daemon.service.messages.status import Offer, has_problem, reasons_of
+from typeguard_daemon.service.protocol import ANSWER_LABELS, JUDGING, State, in_words, seconds_until_midnight
 
 _PAUSES: dict[str, Callable[[], float]] = {
     "For 15 &minutes": lambda: 900,
@@ -47,10 +48,10 @@ class Controls(QObject):
         self.lock = self._action("&Lock now", partial(self.ask, control.Lock()))
         self.release = self._action("&Give up the camera for an hour", partial(self.ask, control.ReleaseCamera()))
         self.reclaim = self._action("Take the &camera back", partial(self.ask, control.ReclaimCamera()))
-        self.answers = [
-            self._action(label, partial(self.ask, control.GiveAnswer(choice)))
+        self.answers = {
+            choice: self._action(label, partial(self.ask, control.GiveAnswer(choice)))
             for choice, label in ANSWER_LABELS.items()
-        ]
+        }
         self.pauses = QMenu("&Pause", window)
         self.pauses.addActions([self._action(label, partial(self._pause, length)) for label, length in _PAUSES.items()])
         self.connection.changed.connect(self._follow)
@@ -59,6 +60,16 @@ class Controls(QObject):
     @property
     def awaits_enrolment(self) -> bool:
         return bool((status := self.connection.status) and status["reason_code"] == "no_profile")
+
+    @property
+    def may_change_login(self) -> bool:
+        return not (self.at_login and self.connection.forbids(Act.STOP))
+
+    @property
+    def question(self) -> Offer | None:
+        """The last lock's question, unless a notification or a dialog is asking the owner something."""
+        offer = status["offer"] if (status := self.connection.status) else None
+        return None if offer is None or offer["notifying"] or self.connection.confirming else offer
 
     def ask(self, request: Request[object]) -> None:
         self.connection.ask(request, self._succeed, self._fail)
@@ -73,8 +84,10 @@ class Controls(QObject):
         def apply(_allowed: object = None) -> None:
             self.connection.chores.run(partial(startup.start_at_login, wanted), self._succeed, self._fail)
 
-        if wanted or not self.connection.status:
+        if wanted:
             apply()
+        elif not self.connection.status:
+            self.connection.chores.run(startup.waive_autostart_offline, apply, self._fail)
         else:
             self.connection.ask(control.WaiveAutostart(), apply, self._fail)
 
@@ -117,7 +130,16 @@ class Controls(QObject):
     def _fail(self, error: TypeGuardError) -> None:
         if not isinstance(error, Declined):
             self.failed.emit(error)
+        self._follow()
         self.reload()  # Puts back a switch that the refused request had moved.
+
+    def _follow_cap(self, cap_s: int) -> None:
+        """The first pause that the admin's policy would cut short says so, and longer ones are left out."""
+        reached = False
+        for action, (label, length_s) in zip(self.pauses.actions(), _PAUSES.items(), strict=True):
+            action.setVisible(not reached)
+            action.setText(label if length_s() <= cap_s else f"For {in_words(cap_s)}")
+            reached |= length_s() >= cap_s
 
     def _follow(self) -> None:
         status, state, channels = self.connection.status, self.connection.state, self.connection.channels.values()
@@ -128,7 +150,9 @@ class Controls(QObject):
         self.unlock_keyring.setVisible(bool(status and has_problem(status, "profile_locked")))
         face = status["face"] if status else None
         may_add = bool(face and face["problem"] and face["problem"]["code"] == "not_enrolled")
-        self.add_face.setVisible(may_add and self.profile is not None)
+        self.add_face.setVisible(
+            may_add and self.profile is not None and not self.connection.forbids(Act.ADD_TO_PROFILE)
+        )
         self.arm.setVisible(state is State.WATCHING)
         self.resume.setVisible(state is State.PAUSED and bool(status and status["paused_until"]))
         self.lock.setVisible(state not in {None, State.LOCKED})
@@ -137,8 +161,12 @@ class Controls(QObject):
         holds_camera = any(channel["enrolled"] and channel.get("released") is False for channel in channels)
         self.release.setVisible(state in JUDGING and holds_camera)
         self.reclaim.setVisible(state in JUDGING and any(channel.get("released") for channel in channels))
-        for answer in self.answers:
-            answer.setVisible(bool(status and status["offer"]))
+        offered = question["answers"] if (question := self.question) else {}
+        for choice, answer in self.answers.items():
+            answer.setText(offered.get(choice, ""))
+            answer.setVisible(choice in offered)
+        if status:
+            self._follow_cap(status["policy"]["max_pause_minutes"] * 60)
         enrolled = [channel["enrolled"] for channel in (*channels, face) if channel]
         if (
             seen := (state, enrolled, status and (status["sensitivity"], status["trial"], status["model"]))

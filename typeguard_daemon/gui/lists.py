@@ -6,10 +6,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.gui import wording
 from typeguard_daemon.gui.controls import Controls
 from typeguard_daemon.gui.widgets import STRETCH, button, column, confirm, row, text
 from typeguard_daemon.service.messages.profile import DeleteProfile, RemoveSetup
+from typeguard_daemon.service.messages.request import Request
 
 _LISTED = {"lock": "Locked", "would_lock": "Would have locked", "check_passed": "Not locked"}
 _MOST_LOCKS = 100
@@ -73,11 +75,12 @@ class Setups(QWidget):
         self._controls = controls
         self.table = Table("Set-ups", ["Name", "Recognises", "Added"])
         self._remove = button("&Remove…", self._confirm_removal)
-        add = button("&Add a set-up…", partial(controls.open_wizard, "--add"))
-        again = button("Start a&gain…", controls.open_wizard)
+        self._add = add = button("&Add a set-up…", partial(controls.open_wizard, "--add"))
+        self._again = again = button("Start a&gain…", controls.open_wizard)
         self._erase = button("&Erase my profile…", self._confirm_erasure)
         about = text("A set-up is one desk, camera and keyboard. Typing is judged against the one that it fits best.")
-        self.setLayout(column(about, self.table, row(add, self._remove, STRETCH, again, self._erase)))
+        self._note = text()
+        self.setLayout(column(about, self.table, row(add, self._remove, STRETCH, again, self._erase), self._note))
         self.table.itemSelectionChanged.connect(self._follow)
         controls.changed.connect(self._follow)
 
@@ -93,24 +96,29 @@ class Setups(QWidget):
                 for setup in (profile["setups"] if profile else [])
             ]
         )
-        self._remove.setEnabled(bool(self.table.selectedItems()) and len(self.table.rows) > 1)
-        self._erase.setEnabled(bool(self._controls.connection.status) and not self._controls.awaits_enrolment)
+        connection = self._controls.connection
+        may_erase, may_add = not connection.forbids(Act.ERASE), not connection.forbids(Act.ADD_TO_PROFILE)
+        self._add.setEnabled(may_add and profile is not None)
+        self._again.setEnabled(profile is None or (may_add and may_erase))
+        self._remove.setEnabled(may_erase and bool(self.table.selectedItems()) and len(self.table.rows) > 1)
+        self._erase.setEnabled(may_erase and bool(connection.status) and not self._controls.awaits_enrolment)
+        limited = "" if may_add and may_erase else "Your admin's policy limits changes to your profile. "
+        self._note.setText(limited + "A change locks the screen first, for your password." * connection.needs_proof)
+        self._note.setVisible(bool(self._note.text()))
 
     def _confirm_removal(self) -> None:
         name = self.table.selectedItems()[0].text(0)
-
-        def remove(agreed: bool) -> None:
-            if agreed:
-                self._controls.ask(RemoveSetup(name))
-
-        confirm(self, "Remove a set-up", f"Forget how you type at “{name}”?", "Remove", "Keep", remove)
+        self._ask_once(RemoveSetup(name), "Remove a set-up", f"Forget how you type at “{name}”?", "Remove")
 
     def _confirm_erasure(self) -> None:
-        def erase(agreed: bool) -> None:
-            if agreed:
-                self._controls.ask(DeleteProfile())
-
         question = (
             "Forget how you type, at every set-up, and your face and drawing? TypeGuard will stop protecting you."
         )
-        confirm(self, "Erase the profile", question, "Erase", "Keep", erase)
+        self._ask_once(DeleteProfile(), "Erase the profile", question, "Erase")
+
+    def _ask_once(self, request: Request[object], title: str, question: str, yes: str) -> None:
+        """A request that needs proof is confirmed after the password, and so not here as well."""
+        if self._controls.connection.needs_proof:
+            self._controls.ask(request)
+        else:
+            confirm(self, title, question, yes, "Keep", lambda agreed: agreed and self._controls.ask(request))

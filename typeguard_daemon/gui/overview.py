@@ -61,7 +61,7 @@ class Overview(QWidget):
         next_steps = (controls.start, controls.set_up, controls.unlock_keyring, controls.arm, controls.resume)
         heading = row(self.headline, *(ActionButton(action, self) for action in next_steps), spacing=14)
         heading.setStretchFactor(self.headline, 1)
-        answers = row(*(ActionButton(action, self) for action in controls.answers), STRETCH)
+        answers = row(*(ActionButton(action, self) for action in controls.answers.values()), STRETCH)
         others = (ActionButton(action, self) for action in (controls.lock, controls.release, controls.reclaim))
         buttons = row(self._pause, *others, STRETCH)
         seen = (self._problems, self.plot, self._findings)
@@ -76,8 +76,9 @@ class Overview(QWidget):
         self._pause.setVisible(self._controls.pauses.menuAction().isVisible())
         self.plot.add(status["confidence"] if status else None)
         self._show_channels(status)
-        if status and (offer := status["offer"]):
-            self._offer.say(Tone.INFO, f"TypeGuard locked the screen. {offer['cause']}.")
+        if offer := self._controls.question:
+            sentences = filter(None, ["TypeGuard locked the screen", offer["cause"], offer["warning"]])
+            self._offer.say(Tone.INFO, f"{'. '.join(sentences)}.")
         else:
             self._offer.clear()
         problems = [problem for problem in status["problems"] if problem != reason_of(status)] if status else []

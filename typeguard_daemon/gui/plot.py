@@ -12,12 +12,14 @@ from typeguard_daemon.gui.widgets import tinted
 
 SPAN_S = 60
 _REDRAW_MS = 250
+_LOCK_LABEL = "Would lock here"
 
 
 class ConfidencePlot(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._changes: deque[tuple[float, float | None]] = deque()
+        self.locks_at: list[float] = []
         self._redraw = QTimer(self, interval=_REDRAW_MS)
         self._redraw.timeout.connect(self.update)
         self.setMinimumHeight(110)
@@ -37,7 +39,13 @@ class ConfidencePlot(QWidget):
         while len(self._changes) > 1 and self._changes[1][0] < now - SPAN_S:
             self._changes.popleft()
 
+    def mark_lock(self) -> None:
+        """Trust is restored at once after a lock, so between two polls the line would never be seen to reach zero."""
+        self.add(0.0)
+        self.locks_at.append(time.monotonic())
+
     def clear(self) -> None:
+        self.locks_at.clear()
         self._changes.clear()
         self.add(None)
 
@@ -71,6 +79,20 @@ class ConfidencePlot(QWidget):
                 painter.drawPolyline(run)
             painter.setPen(pen(Tone.BAD.value, 1))
             painter.drawLine(area.bottomLeft(), area.bottomRight())
+            self._draw_locks(painter, area)
+
+    def _draw_locks(self, painter: QPainter, area: QRectF) -> None:
+        ages = [age for t in self.locks_at if (age := time.monotonic() - t) < SPAN_S]
+        places = [area.right() - age / SPAN_S * area.width() for age in ages]
+        painter.setPen(pen(Tone.BAD.value, 2))
+        painter.setBrush(tinted(Tone.BAD.value, 1))
+        for x in places:
+            painter.drawLine(QPointF(x, area.top()), QPointF(x, area.bottom()))
+            painter.drawEllipse(QPointF(x, area.bottom()), 4, 4)
+        if places:  # Above the line, where it hides nothing. A label for each would overlap.
+            label = QRectF(area.left(), 8, places[0] - area.left(), area.top() - 8)
+            if label.width() > self.fontMetrics().horizontalAdvance(f"{self._headline()}   {_LOCK_LABEL}"):
+                painter.drawText(label, Qt.AlignmentFlag.AlignRight, _LOCK_LABEL)
 
     def _headline(self) -> str:
         known = self.confidence is not None

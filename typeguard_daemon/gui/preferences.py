@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.gui import wording
 from typeguard_daemon.gui.controls import Controls
 from typeguard_daemon.gui.widgets import STRETCH, button, caption, column, row, text
@@ -53,6 +54,10 @@ class Preferences(QWidget):
         self.setLayout(layout)
         controls.changed.connect(self._follow)
 
+    @property
+    def _may_add(self) -> bool:
+        return bool(self._controls.profile) and not self._controls.connection.forbids(Act.ADD_TO_PROFILE)
+
     def _change_command(self) -> None:
         if self._command.isModified():
             self._command.setModified(False)
@@ -67,7 +72,7 @@ class Preferences(QWidget):
         )
         self._face.setText(wording.explain(forbidden) if forbidden else usual)
         self._enrol_face.setText("Enrol my face a&gain…" if enrolled else "&Add my face…")
-        self._enrol_face.setEnabled(bool(profile) and not forbidden)
+        self._enrol_face.setEnabled(self._may_add and not forbidden)
         for part in (self._forget_face, self._leaving):
             part.setVisible(enrolled)
 
@@ -80,8 +85,12 @@ class Preferences(QWidget):
         use = "With one, TypeGuard asks you to draw it before it locks." if allowed else "The check is turned off."
         self._drawing.setText(f"{now} {use}" if profile else "This needs TypeGuard to be set up and running.")
         self._draw.setText("Change the &drawing…" if drawn else "Choose a &drawing…")
-        self._draw.setEnabled(bool(profile) and allowed)
+        self._draw.setEnabled(self._may_add and allowed)
         self._forget.setVisible(drawn)
+        connection = self._controls.connection
+        self._at_login.setEnabled(self._controls.may_change_login)
+        for eraser in (self._forget, self._forget_face):
+            eraser.setEnabled(not connection.forbids(Act.ERASE))
         if settings is self._shown:
             return
         self._shown = settings

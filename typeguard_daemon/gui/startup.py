@@ -10,7 +10,9 @@ from typing import IO
 from typeguard_daemon.desktop import autostart, launchers, process
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.service.client import Client
+from typeguard_daemon.service.messages.control import WaiveAutostart
 from typeguard_daemon.service.protocol import NotRunning
+from typeguard_daemon.storage.paths import Paths
 
 _STARTS_WITHIN_S = 60
 
@@ -44,6 +46,13 @@ def start_at_login(wanted: bool) -> None:
         autostart.manager().install()
     else:
         autostart.manager().disable()
+
+
+def waive_autostart_offline() -> None:
+    """With no daemon to ask, raises if the admin's policy requires starting at login."""
+    from typeguard_daemon.service.offline import answer_offline
+
+    answer_offline(Paths.find(), WaiveAutostart())
 
 
 def _running() -> bool:

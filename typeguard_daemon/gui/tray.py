@@ -1,17 +1,13 @@
 """The tray icon and its menu. Quitting it, or its crash, changes nothing in the daemon."""
 
-import os
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
-from typeguard_daemon.desktop import files
-from typeguard_daemon.gui import application, icons, wording
+from typeguard_daemon.gui import application, icons, tray_file, wording
 from typeguard_daemon.gui.window import Window
-from typeguard_daemon.storage.files import make_private_folder
 from typeguard_daemon.storage.paths import Paths
 
 _LOOK_FOR_TRAY_MS = 3000
@@ -24,10 +20,12 @@ class Tray(QObject):
         self.icon: QSystemTrayIcon | None = None
         self.menu = menu = QMenu(window)
         controls = self._controls
-        self._state, self._covers, self._cause = menu.addAction(""), menu.addAction(""), menu.addAction("")
-        for heading in (self._state, self._covers, self._cause):
+        self._state, self._covers, self._cause, self._warning = headings = [menu.addAction("") for _ in range(4)]
+        for heading in headings:
             heading.setEnabled(False)
-        menu.addActions([*controls.answers, controls.start, controls.set_up, controls.unlock_keyring, controls.arm])
+        menu.addActions(
+            [*controls.answers.values(), controls.start, controls.set_up, controls.unlock_keyring, controls.arm]
+        )
         menu.addSeparator()
         menu.addAction("&Open TypeGuard", partial(window.open, window.overview))
         menu.addMenu(controls.pauses)
@@ -77,38 +75,32 @@ class Tray(QObject):
         self._state.setText(title)
         self._covers.setText(covers := wording.covers(status))
         self._covers.setVisible(bool(covers))
-        offer = status["offer"] if status else None
+        offer = self._controls.question
         self._cause.setText(f"Locked: {offer['cause']}".replace("&", "&&") if offer else "")
         self._cause.setVisible(bool(offer))
+        self._warning.setText((offer and offer["warning"]) or "")
+        self._warning.setVisible(bool(self._warning.text()))
         self._sensitivity.setEnabled(bool(status))
         for level in self._levels.actions():
             level.setChecked(bool(status and level.data() == status["sensitivity"]))
         self._at_login.setChecked(self._controls.at_login)
+        self._at_login.setEnabled(self._controls.may_change_login)
         if self.icon and self.icon.toolTip() != title:
             self.icon.setIcon(icons.of_state(state))
             self.icon.setToolTip(title)
 
 
-def _is_only_tray(path: Path, call_the_other: bool) -> bool:
-    """The first tray holds this file until it exits. A later one writes to it, which opens the first one's window."""
-    make_private_folder(path.parent)
-    file = os.open(path, os.O_WRONLY | os.O_CREAT, 0o600)
-    if not files.try_lock(file):
-        if call_the_other:
-            os.write(file, b"\n")
-        return False
-    return True
-
-
 def main(background: bool) -> int:
     qt = application.start()
     lock_file = Paths.find().tray_lock
-    if not _is_only_tray(lock_file, call_the_other=not background):
+    if not tray_file.hold(lock_file, else_open_the_other=not background):
         return 0
     qt.setQuitOnLastWindowClosed(not background)
     window = Window()
     Tray(window)
-    QFileSystemWatcher([str(lock_file)], window).fileChanged.connect(lambda _: window.open())
+    QFileSystemWatcher([str(lock_file)], window).fileChanged.connect(
+        lambda _: qt.exit() if tray_file.says_to_quit(lock_file) else window.open()
+    )
     if not background:
         window.open()
     try:

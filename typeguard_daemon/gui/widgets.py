@@ -94,7 +94,9 @@ def _filled(layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], spa
     return layout
 
 
-def confirm(parent: QWidget, title: str, question: str, yes: str, no: str, then: Callable[[bool], object]) -> None:
+def confirm(
+    parent: QWidget, title: str, question: str, yes: str, no: str, then: Callable[[bool], object]
+) -> QMessageBox:
     """Returns at once. Enter and Escape say no. The labels have no mnemonic, which here would work without Alt."""
     box = QMessageBox(QMessageBox.Icon.Question, title, "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -104,6 +106,7 @@ def confirm(parent: QWidget, title: str, question: str, yes: str, no: str, then:
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.finished.connect(lambda _: then(box.clickedButton() is agree))
     box.show()
+    return box
 
 
 def scrolling(content: QWidget) -> QScrollArea:

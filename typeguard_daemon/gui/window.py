@@ -21,7 +21,7 @@ class Window(QWidget):
         self.tabs, self.notice = QTabWidget(), Notice()
         self.tabs.tabBar().setAccessibleName("Sections")
         self.tabs.setAccessibleName("Sections")
-        self._offer: object = None
+        self._asked = False
         pages = {"Status": self.overview, "Locks": self.locks, "Set-ups": self.setups}
         for label, page in (pages | {"Settings": Preferences(controls)}).items():
             page.setContentsMargins(16, 16, 16, 16)
@@ -60,14 +60,14 @@ class Window(QWidget):
         self.open()
 
     def _show_new_offer(self) -> None:
-        """Not every desktop's notifications have buttons. Whoever made a request asks about that one."""
+        """Not every desktop's notifications have buttons."""
         status = self.controls.connection.status
-        offer = status["offer"] if status else None
-        if offer and offer["needs_window"] and offer != self._offer and offer["kind"] != "request":
+        asks = bool(status and status["offer"] and status["offer"]["needs_window"] and status["state"] != "locked")
+        if asks and not (self._asked or self.controls.connection.confirming):
             # The owner may be typing already, and a space bar must not answer for them.
             self.tabs.setCurrentIndex(0)
             self.tabs.setFocus()
             self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
             self.showNormal()
             self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, False)
-        self._offer = offer
+        self._asked = asks

@@ -5,6 +5,7 @@ import time
 
 from typeguard_daemon.choices import Sensitivity
 from typeguard_daemon.errors import Problem, TypeGuardError
+from typeguard_daemon.service.messages.profile import NO_USABLE_PROFILE
 from typeguard_daemon.service.messages.status import Status, reasons_of
 from typeguard_daemon.service.protocol import State
 
@@ -22,13 +23,12 @@ SENSITIVITIES = {
     Sensitivity.BALANCED: "Balanced",
     Sensitivity.STRICT: "Strict: locks a stranger out soonest",
 }
-_NO_USABLE_PROFILE = ("no_profile", "profile_missing", "profile_damaged", "profile_outdated", "key_lost")
 _START_AGAIN = "Choose “Start again” under Set-ups to replace the profile"
 _GET_A_LOCKER = "Turn on the desktop's screen lock, or give a lock command in TypeGuard's settings"
 _LOG_IN_AGAIN = "Log out and in again to restart it"
 # By code, for the problems whose own remedy is a command.
 _REMEDIES = {
-    **dict.fromkeys(_NO_USABLE_PROFILE, "Go through “Set up TypeGuard” to put that right"),
+    **dict.fromkeys(NO_USABLE_PROFILE, "Go through “Set up TypeGuard” to put that right"),
     "keys_not_shared": "Setting TypeGuard up again shows how to allow it",
     "not_enrolled": "Add a set-up to use it",
     "setups_lost": "If it locks you out there, answer “That was me”, or add the set-up again",
@@ -62,7 +62,7 @@ def explained(error: TypeGuardError) -> str:
 
 def needs_setting_up(code: str) -> bool:
     """Whether the wizard puts the problem right."""
-    return code in {*_NO_USABLE_PROFILE, "keys_not_shared"}
+    return code in {*NO_USABLE_PROFILE, "keys_not_shared"}
 
 
 def covers(status: Status | None) -> str:
@@ -92,13 +92,14 @@ def summary(status: Status | None) -> str:
         return "TypeGuard is not running in the background, so nothing is protected."
     match status["state"]:
         case State.OFF if status["reason_code"] == "no_profile":
-            return "TypeGuard has not learnt how you type yet."
+            required = " Your admin requires it." * status["policy"]["requires_enrolment"]
+            return f"TypeGuard has not learnt how you type yet.{required}"
         case State.WATCHING if trial := status["trial"]:
             return _trial(**trial)
         case State.PROTECTING:
             return f"{status['protection']}.{stranger_gets(status['typical_keys_to_lock'])}"
         case State.PAUSED if until := status["paused_until"]:
-            return f"The camera and keys are closed until {moment(until)}."
+            return f"TypeGuard's sensors are closed until {moment(until)}."
         case _:
             return " ".join(dict.fromkeys(map(explain, reasons_of(status))))
 

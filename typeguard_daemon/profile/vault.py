@@ -30,9 +30,7 @@ class KeyringUnavailable(TypeGuardError):
 
 class KeyringLocked(KeyringUnavailable):
     def __init__(self) -> None:
-        # At a user's first login, GNOME Keyring 42 creates the login keyring but does not offer it until the next.
-        remedy = f"{_REMEDY}. If it is not locked, log out and in again"
-        super().__init__("it is locked, and its password was not given", remedy, code="keyring_locked")
+        super().__init__("it is locked, and its password was not given", code="keyring_locked")
 
 
 class KeyringRefused(KeyringLocked):
@@ -119,5 +117,7 @@ class Vault:
             raise KeyringLocked from None
         except keyring.errors.KeyringLocked:
             raise KeyringRefused from None
+        except TypeGuardError as error:
+            raise KeyringUnavailable(error.cause, error.remedy, error.code) from error
         except Exception as error:  # Backends pass on the exceptions of whichever library they wrap.
             raise KeyringUnavailable(str(error) or type(error).__name__) from error

@@ -63,16 +63,18 @@ def assemble(paths: Paths, link: Link, camera: str | None) -> Assembly:
     reporter: Reporter = Reporter(paths, notifier, tasks)
     profiles = ProfileHolder(paths, store, reporter, tasks)
     engine = EngineHost(profiles, reporter)
-    question = LockQuestion(notifier, engine, tasks, lambda answer: controls.answer(answer))
+    question = LockQuestion(
+        notifier, engine, tasks, lambda: configuration.settings, lambda answer: controls.answer(answer)
+    )
     idleness = idle.monitor(link)
     face = FaceCamera(profiles, idleness, camera)
     policy = PolicyRunner(screen, engine, profiles, face, question, store, reporter, tasks)
-    configuration = SettingsWatch(paths, policy, store, reporter)
+    configuration: SettingsWatch = SettingsWatch(paths, policy, store, reporter)
     activity = Activity(on_typing=policy.notice_typing)
     sensors = Sensors(idleness, activity, lambda channel, items: daemon.on_input(channel, items))
     hands = sensors.of_type(HandSensor)
     coverage = Coverage(profiles, sensors, face, engine, heartbeat)
-    operations = Operations(paths, DaemonHost(policy, configuration, profiles, store))
+    operations = Operations(paths, DaemonHost(policy, configuration, profiles, store, reporter))
     controls: Controls = Controls(
         policy, configuration, operations, engine, question, coverage, hands, face, store, reporter
     )
@@ -85,14 +87,16 @@ def assemble(paths: Paths, link: Link, camera: str | None) -> Assembly:
     handlers = (
         operations,
         DoctorRequests(configuration, profiles, status),
-        ControlRequests(paths, policy, controls, camera, stop=lambda: lifecycle.approve_stop()),
+        ControlRequests(paths, policy, controls, operations, camera, stop=lambda: lifecycle.approve_stop()),
         UsageRequests(reporter.usage),
-        ProfileRequests(policy, configuration, profiles),
-        EnrolRequests(policy, configuration, operations, controls, sensors, enrolments),
+        ProfileRequests(operations, configuration, profiles),
+        EnrolRequests(configuration, operations, controls, sensors, enrolments, reporter),
     )
-    router = Router(handlers, daemon, policy, status)
+    router = Router(handlers, daemon, policy, question, status, reporter)
     server = Server(paths.socket, router.answer, daemon.forget_caller)
-    reminders = Reminders(policy, status, profiles, operations, notifier, store, reporter, tasks)
+    reminders = Reminders(
+        policy, configuration, status, profiles, operations, question, notifier, store, reporter, tasks
+    )
     grants = GrantWatch(sensors, enrolments)
     lifecycle: Lifecycle = Lifecycle(
         paths,
@@ -100,6 +104,7 @@ def assemble(paths: Paths, link: Link, camera: str | None) -> Assembly:
         daemon,
         server,
         policy,
+        configuration,
         engine,
         profiles,
         sensors,

@@ -5,6 +5,7 @@ import time
 from typeguard_daemon.channels.hands.channel import HANDS
 from typeguard_daemon.channels.hands.sensor import HandSensor
 from typeguard_daemon.checks.face.kind import FACE
+from typeguard_daemon.choices import Act
 from typeguard_daemon.desktop import system
 from typeguard_daemon.engine.events import Answered, Paused
 from typeguard_daemon.errors import TypeGuardError
@@ -14,12 +15,12 @@ from typeguard_daemon.runtime.face_camera import FaceCamera
 from typeguard_daemon.runtime.policy.events import PauseUntil
 from typeguard_daemon.runtime.policy.state import NEVER
 from typeguard_daemon.runtime.policy_runner import PolicyRunner
-from typeguard_daemon.runtime.question import LockQuestion
+from typeguard_daemon.runtime.question import FOR_A_PERSON, LockQuestion
 from typeguard_daemon.runtime.reporter import Reporter
 from typeguard_daemon.runtime.settings_watch import SettingsWatch
 from typeguard_daemon.runtime.state_store import StateStore
 from typeguard_daemon.service.operations import Operations
-from typeguard_daemon.service.protocol import Answer, seconds_until_midnight
+from typeguard_daemon.service.protocol import Answer, in_words, seconds_until_midnight
 from typeguard_daemon.storage.event_codes import Code
 from typeguard_daemon.storage.settings import Mode
 
@@ -52,7 +53,7 @@ class Controls:
         seconds = self._capped(seconds)
         until = system.now() + seconds
         if until > self._policy.known.paused_until:
-            self._policy.authorise(f"pause for {seconds / 60:.5g} minutes", proven)
+            self._policy.authorise(f"pause for {in_words(seconds)}", proven)
         self._policy.feed(PauseUntil(until))
         self._engine.send(Paused())
 
@@ -68,12 +69,12 @@ class Controls:
             raise TypeGuardError(
                 "No lock is waiting for an answer", "See past locks with `typeguard events`", code="no_question"
             )
-        if answer is Answer.ME:
-            self._policy.authorise("accept the last typist as the owner", proven)
-        elif answer is not Answer.SOMEONE_ELSE:
+        was_owner = answer is Answer.ME and lock.kind in FOR_A_PERSON
+        if was_owner:
+            self._operations.permit("accept the last typist as the owner", Act.THAT_WAS_ME, root=proven)
+        elif answer in {Answer.PAUSE_HOUR, Answer.PAUSE_TODAY}:
             self.pause(3600 if answer is Answer.PAUSE_HOUR else seconds_until_midnight(), proven)
-        # The engine may still hold the typing of an earlier lock that failed, which this answer is not about.
-        self._engine.send(Answered(system.now(), was_owner=answer is Answer.ME and lock.kind in {"typist", "face"}))
+        self._engine.send(Answered(system.now(), was_owner))
         self._reporter.record(_ANSWER_CODES.get(answer, Code.ANSWER_PAUSE), answer)
         self._question.close()
         self._face.take_answer(was_owner=answer is Answer.ME and lock.channel == FACE.name)
@@ -85,7 +86,7 @@ class Controls:
         seconds = self._capped(min(seconds, _DAY_S))
         until = system.now() + seconds
         if HANDS.name in self._coverage.enrolled and until > self._hands.released_until:
-            self._policy.authorise(f"release the camera for {seconds / 60:.5g} minutes", proven)
+            self._policy.authorise(f"release the camera for {in_words(seconds)}", proven)
         self._hands.released_until = until
         self._reporter.record(Code.CAMERA_RELEASED, "The camera was released for other programs")
 

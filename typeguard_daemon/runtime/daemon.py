@@ -67,7 +67,7 @@ class Daemon:
         async with self._refreshing:
             # Before the screen is read, so that what changed during a lock cannot ride on the unlock's proof.
             self._configuration.check()
-            self._profiles.check_file(self._policy.authorise)
+            self._profiles.check_file(self._configuration.allows_profile_change)
             await self.look_at_screen()
             now, settings = system.now(), self._configuration.settings
             if settings.enabled:

@@ -3,7 +3,8 @@
 import asyncio
 from contextlib import suppress
 
-from typeguard_daemon.desktop import login, process, system, watchdog
+from typeguard_daemon.choices import Act
+from typeguard_daemon.desktop import autostart, login, process, system, watchdog
 from typeguard_daemon.desktop.installation import Installation
 from typeguard_daemon.desktop.interface import Link
 from typeguard_daemon.engine.events import Unlocked
@@ -19,10 +20,12 @@ from typeguard_daemon.runtime.question import LockQuestion
 from typeguard_daemon.runtime.reminders import Reminders
 from typeguard_daemon.runtime.reporter import Reporter
 from typeguard_daemon.runtime.sensors import Sensors
+from typeguard_daemon.runtime.settings_watch import SettingsWatch
 from typeguard_daemon.runtime.state_store import StateStore
 from typeguard_daemon.runtime.tasks import Tasks
 from typeguard_daemon.service.server import Server
 from typeguard_daemon.storage.audit import AuditLog
+from typeguard_daemon.storage.background import off_loop
 from typeguard_daemon.storage.event_codes import Code
 from typeguard_daemon.storage.paths import Paths
 
@@ -42,6 +45,7 @@ class Lifecycle:
         daemon: Daemon,
         server: Server,
         policy: PolicyRunner,
+        configuration: SettingsWatch,
         engine: EngineHost,
         profiles: ProfileHolder,
         sensors: Sensors,
@@ -57,6 +61,7 @@ class Lifecycle:
         self._engine, self._profiles, self._sensors, self._reminders = engine, profiles, sensors, reminders
         self._heartbeat, self._store, self._reporter, self._tasks = heartbeat, store, reporter, tasks
         self._question, self._grants = question, grants
+        self._configuration = configuration
         self._login = ""
         self._installation = Installation()
         self._ending = asyncio.Event()
@@ -102,19 +107,33 @@ class Lifecycle:
         watchdog.alive()
         await self._daemon.refresh()
         guarded, now = self._policy.known.armed and self._policy.known.facts.password_proves, system.now()
-        self._store.remember(armed_in=self._login if guarded else None, settings_guarded=guarded)
+        self._store.remember(armed_in=self._login if guarded else None, settings_guarded=guarded or self._must_run)
         self._reminders.tend()
         self._reporter.usage.tend()
         if self._restarts_for_grant():
             self._ending.set()
         if now > self._chores_at:
             self._chores_at = now + CHORES_EVERY_S
+            self._tasks.spawn(self._restore_autostart())
             with suppress(OSError, TypeGuardError):
                 AuditLog(self._paths.events).prune()
         if now > self._upgrade_check_at:
             self._upgrade_check_at = now + UPGRADE_CHECK_EVERY_S
             if watchdog.supervised() and self._trusted() and not self._busy() and self._installation.upgraded():
                 self._ending.set()
+
+    @property
+    def _must_run(self) -> bool:
+        return Act.STOP in self._configuration.settings.forbids
+
+    async def _restore_autostart(self) -> None:
+        """Disabling or masking the service would be a stop from the next login on."""
+        if not (self._must_run and watchdog.supervised()) or self._installation.removed():
+            return
+        manager = autostart.manager()
+        if not (await off_loop(manager.status))["installed"]:
+            await off_loop(manager.install)
+            self._reporter.record(Code.AUTOSTART_RESTORED, "Starting at login was off, and the policy requires it")
 
     def _trusted(self) -> bool:
         """A restart restores trust, so one that comes while the typist is in doubt counts as a stop."""
@@ -144,6 +163,7 @@ class Lifecycle:
         code = 0
         if await login.is_ending(self._link, self._login):
             record(Code.STOP_LOGOUT, "The login is ending")
+            self._tasks.spawn(self._restore_autostart())
             remember(armed_in=None)
         elif self._installation.removed():
             record(Code.STOP_APPROVED, "TypeGuard was removed")
@@ -152,9 +172,9 @@ class Lifecycle:
             record(Code.STOP_RESTART, "TypeGuard is restarting")
             remember(armed_in=None, restarted_in=self._login)
             code = RESTART_ME
-        elif self._approved or not self._policy.known.needs_proof(system.now()):
+        elif self._approved or not (self._must_run or self._policy.known.needs_proof(system.now())):
             record(Code.STOP_APPROVED, "TypeGuard was stopped")
-            remember(armed_in=None, settings_guarded=False)
+            remember(armed_in=None, settings_guarded=self._must_run)
         else:
             # `armed_in` stays, so that what is changed before the next start does not pass for approved.
             code = RESTART_ME
@@ -166,11 +186,10 @@ class Lifecycle:
         return code
 
     async def _resist_stop(self) -> None:
-        self._reporter.record(Code.STOP_NO_PROOF, "TypeGuard was stopped with no proof")
+        why = "against the admin's policy" if self._must_run else "without the owner's proof"
+        self._reporter.record(Code.STOP_NO_PROOF, cause := f"TypeGuard was stopped {why}")
         # Where a logout looks like any other stop, the next start judges it by the login.
         if login.TELLS_LOGOUT:
-            self._policy.feed(events.Fault("TypeGuard was stopped without the owner's proof"))
+            self._policy.feed(events.Fault(cause))
         if not (watchdog.supervised() and await login.start_again(self._link)):
-            self._reporter.tell(
-                "TypeGuard was stopped without proof", "Run `typeguard service start` to protect again."
-            )
+            self._reporter.tell(cause, "Run `typeguard service start` to protect again.")

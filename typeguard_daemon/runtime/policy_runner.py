@@ -93,6 +93,7 @@ class PolicyRunner:
                 self.feed(events.LockNotRecorded())
             else:
                 self._carry_out(action)
+        self._question.follow(self._known, system.now())
         return due
 
     def authorise(self, change: str, proven: bool = False) -> None:
@@ -143,7 +144,6 @@ class PolicyRunner:
             case actions.TakeGlance(at_rest):
                 self._glance = self._tasks.spawn(self._run_glance(at_rest))
             case actions.AskPassword(reason):
-                self._question.take_down_notification()  # GNOME would queue the prompt's explanation behind it.
                 self._prompt = self._tasks.spawn(self._ask_password(reason))
             case actions.Explain(lock):
                 self._reporter.record(Code.UNLOCK, "The screen was unlocked")

@@ -17,7 +17,6 @@ from typeguard_daemon.profile.vault import KeyringLocked, KeyringRefused, Keyrin
 from typeguard_daemon.runtime.reporter import Reporter
 from typeguard_daemon.runtime.state_store import StateStore
 from typeguard_daemon.runtime.tasks import Tasks
-from typeguard_daemon.service.protocol import ProofNeeded
 from typeguard_daemon.storage import files
 from typeguard_daemon.storage.background import in_background, off_loop
 from typeguard_daemon.storage.event_codes import Code
@@ -88,19 +87,17 @@ class ProfileHolder:
     def require(self) -> Profile:
         return self._require().profile
 
-    def check_file(self, authorise: Callable[[str], None]) -> None:
+    def check_file(self, allows_change: Callable[[], bool]) -> None:
         """A backup or a `chmod` changes the file's stamp too, so its content has the last word."""
         if self.opened is None or self._turn.locked() or (stamp := files.stamp(self._file.path)) == self._stamp:
             return
         if self._file.unchanged():
             self._stamp = stamp
             return
-        try:
-            authorise("change or delete the profile's file")
-        except ProofNeeded:
-            self._tasks.spawn(self._save(self._file.save))
-        else:
+        if allows_change():
             self._forget()
+        else:
+            self._tasks.spawn(self._save(self._file.save))
 
     def tend(self, now: float, settings: Settings) -> None:
         if now >= self._save_at:

@@ -1,75 +1,156 @@
-"""Asks the owner, after an unlock, who was typing."""
+"""Asks the owner, after an unlock, who was typing: in one place, and only for as long as they can answer."""
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import dataclass
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.desktop import system
 from typeguard_daemon.desktop.interface import Notifier
 from typeguard_daemon.engine.events import Answered
 from typeguard_daemon.runtime.engine_host import EngineHost
 from typeguard_daemon.runtime.policy.actions import Lock
+from typeguard_daemon.runtime.policy.state import PolicyState
 from typeguard_daemon.runtime.tasks import Tasks
-from typeguard_daemon.service.protocol import ANSWER_LABELS, Answer
+from typeguard_daemon.service.messages.status import Offer
+from typeguard_daemon.service.protocol import ANSWER_LABELS, Answer, in_words, seconds_until_midnight
+from typeguard_daemon.service.server import Caller
+from typeguard_daemon.storage.admin_policy import AdminPolicy
 
 OFFER_S = 600.0
+FOR_A_PERSON = {"typist", "face"}
+"""The kinds of lock that "that was me" can answer."""
+_MOST_BUTTONS = 3  # GNOME shows no more.
+_WARN_AHEAD_S = 2.0
+"""The warning must be on screen before the proof ends, and the notification is renewed only once a second."""
 _TITLE = "TypeGuard locked the screen"
-_FOR_A_PERSON = {"typist", "face"}
-_EXPECTED = {"asked", "leaving"}
-"""Kinds of lock that need no explaining."""
 
 
-def _reason(lock: Lock) -> str:
-    dropped = " That was dropped. If it was you, ask again within a minute." if lock.kind == "request" else ""
-    return f"{lock.cause}.{dropped}"
+@dataclass
+class _Question:
+    lock: Lock
+    ends_at: float
+    is_late: bool = False
+    """The proof of the unlock has ended, so an answer that weakens protection locks the screen again."""
+    may_notify: bool = True
+    needs_window: bool = False
+    """No notification can ask it, so the tray's window should."""
 
 
 class LockQuestion:
     def __init__(
-        self, notifier: Notifier, engine: EngineHost, tasks: Tasks, on_answer: Callable[[Answer], None]
+        self,
+        notifier: Notifier,
+        engine: EngineHost,
+        tasks: Tasks,
+        settings: Callable[[], AdminPolicy],
+        on_answer: Callable[[Answer], None],
     ) -> None:
-        self._notifier, self._engine, self._tasks, self._on_answer = notifier, engine, tasks, on_answer
+        self._notifier, self._engine, self._tasks = notifier, engine, tasks
+        self._settings, self._on_answer = settings, on_answer
+        self._open: _Question | None = None
+        self._shown: tuple[str, dict[str, str]] | None = None
+        """The notification's text and buttons."""
         self._asking: asyncio.Task[None] | None = None
-        self._expiring: asyncio.Task[None] | None = None
-        self.needs_window = False
-        """No notification can ask the question, so the tray's window should."""
-        self.lock: Lock | None = None
+        self._refused: Caller | None = None
+        self._clicked = False
+
+    @property
+    def lock(self) -> Lock | None:
         """The lock that the owner has not yet answered for."""
+        return self._open.lock if self._open else None
+
+    @property
+    def offer(self) -> Offer | None:
+        if (question := self._open) is None:
+            return None
+        return Offer(
+            kind=question.lock.kind,
+            cause=question.lock.cause,
+            answers=self._answers(question),
+            warning=self._warning(question),
+            notifying=self._shown is not None,
+            needs_window=question.needs_window,
+        )
+
+    def leave_to(self, caller: Caller) -> None:
+        """This client's request was refused for want of proof. While it stays connected, it asks for confirmation."""
+        self._refused = caller
+        if self._open:
+            self._open.may_notify = False
 
     def ask(self, lock: Lock) -> None:
-        # An answer that came too late locks again; the question that it answered is then asked again.
-        unanswered = (
-            self.lock if self.lock and self.lock.kind in _FOR_A_PERSON and lock.kind not in _FOR_A_PERSON else None
-        )
-        self.close()
-        if unanswered and lock.kind not in _EXPECTED:
-            self._tasks.spawn(self._notifier.tell(_TITLE, _reason(lock)))
-        self.lock = unanswered or (None if lock.kind in _EXPECTED else lock)
-        if self.lock:
-            self._asking = self._tasks.spawn(self._notify(self.lock))
-            self._expiring = self._tasks.spawn(self._expire())
+        """Call it when one of TypeGuard's locks has been unlocked."""
+        caller, clicked, self._refused, self._clicked = self._refused, self._clicked, None, False
+        if lock.kind == "request":
+            if not (clicked or (caller and caller.connected)):
+                text = f"{lock.cause}. That was dropped. If it was you, ask again within a minute."
+                self._tasks.spawn(self._notifier.tell(_TITLE, text))
+            if self._open:  # It may have been a late answer, which can now be given again.
+                self._open.ends_at = system.now() + OFFER_S
+        elif lock.kind in FOR_A_PERSON or (lock.kind == "fault" and self._open is None):
+            self.close()
+            self._open = _Question(lock, system.now() + OFFER_S)
+        elif lock.kind == "fault":  # Who was typing is the question that matters, and its pauses serve both.
+            self._tasks.spawn(self._notifier.tell(_TITLE, f"{lock.cause}."))
+
+    def follow(self, known: PolicyState, now: float) -> None:
+        """Call it after each of the policy's steps."""
+        if (question := self._open) is None:
+            return
+        proving = any(lock and lock.kind == "request" for lock in (known.attempt, known.lock))
+        is_moot = not known.armed or known.facts.enrolling or now < known.paused_until
+        if is_moot or (now >= question.ends_at and not proving):
+            self._engine.send(Answered(now, was_owner=False))
+            self.close()
+            return
+        question.is_late = known.needs_proof(now + _WARN_AHEAD_S)
+        # GNOME would queue the password prompt's explanation behind the question.
+        is_free = known.screen_open and not (known.attempt or known.prompting)
+        self._show(question if is_free and question.may_notify else None)
 
     def close(self) -> None:
-        self.lock, self.needs_window = None, False
-        self.take_down_notification()
-        if self._expiring:
-            self._expiring.cancel()
+        self._open = None
+        self._show(None)
 
-    def take_down_notification(self) -> None:
-        """A client may still answer."""
+    def _answers(self, question: _Question) -> dict[Answer, str]:
+        """Only those that the admin's policy allows, and with the length of pause that it would give."""
+        settings, labels = self._settings(), dict(ANSWER_LABELS)
+        cap_s = settings.max_pause_minutes * 60
+        if question.lock.kind not in FOR_A_PERSON:
+            del labels[Answer.ME], labels[Answer.SOMEONE_ELSE]
+        elif Act.THAT_WAS_ME in settings.forbids:
+            del labels[Answer.ME]
+        if cap_s < 3600:
+            labels[Answer.PAUSE_HOUR] = f"Pause for {in_words(cap_s)}"
+        if cap_s <= 3600:
+            del labels[Answer.PAUSE_TODAY]
+        elif cap_s < seconds_until_midnight():
+            labels[Answer.PAUSE_TODAY] = f"Pause for {in_words(cap_s)}"
+        return labels
+
+    def _warning(self, question: _Question) -> str | None:
+        which = "“That was me” or a pause" if Answer.ME in self._answers(question) else "A pause"
+        return f"{which} now needs your password again, and locks the screen for it" if question.is_late else None
+
+    def _show(self, question: _Question | None) -> None:
+        wanted = None
+        if question:
+            text = " ".join(f"{sentence}." for sentence in (question.lock.cause, self._warning(question)) if sentence)
+            wanted = text, {str(key): label for key, label in [*self._answers(question).items()][:_MOST_BUTTONS]}
+        if wanted == self._shown:
+            return
         if self._asking:
             self._asking.cancel()
+        self._shown = wanted
+        self._asking = self._tasks.spawn(self._notify(question, *wanted)) if question and wanted else None
 
-    async def _notify(self, lock: Lock) -> None:
-        self.needs_window = not await self._notifier.can_ask()
-        labels = {str(answer): label for answer, label in ANSWER_LABELS.items()}
-        if choice := await self._notifier.ask(_TITLE, _reason(lock), labels):
-            self._tasks.spawn(self._answer(Answer(choice)))
-
-    async def _expire(self) -> None:
-        await asyncio.sleep(OFFER_S)
-        self._engine.send(Answered(system.now(), was_owner=False))
-        self.close()
-
-    async def _answer(self, answer: Answer) -> None:
-        """A task of its own, so that a refusal leaves the question open."""
-        self._on_answer(answer)
+    async def _notify(self, question: _Question, text: str, buttons: dict[str, str]) -> None:
+        question.needs_window = not await self._notifier.can_ask()
+        choice = None if question.needs_window else await self._notifier.ask(_TITLE, text, buttons)
+        self._asking = self._shown = None
+        # A notification that was dismissed stays away. One that was answered too late returns after the password.
+        question.may_notify = self._clicked = choice is not None
+        if choice:
+            self._on_answer(Answer(choice))
+            self._clicked = False

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.desktop import policy_file, system
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.runtime.policy_runner import PolicyRunner
@@ -9,7 +10,8 @@ from typeguard_daemon.runtime.reporter import Reporter
 from typeguard_daemon.runtime.state_store import StateStore
 from typeguard_daemon.service.protocol import ProofNeeded
 from typeguard_daemon.storage import files, paths
-from typeguard_daemon.storage.configuration import AdminPolicy, Configuration, read_policy
+from typeguard_daemon.storage.admin_policy import AdminPolicy, Forbidden, read_policy
+from typeguard_daemon.storage.configuration import Configuration
 from typeguard_daemon.storage.event_codes import Code
 from typeguard_daemon.storage.saving import SavedFile
 from typeguard_daemon.storage.settings import Values, read_values, write_values
@@ -44,6 +46,20 @@ class SettingsWatch:
             self._edited_with_proof = False
         if self._user_file.pending:
             self._follow_user(now)
+
+    def allows_profile_change(self) -> bool:
+        """Whether to accept a profile file that something else has replaced or deleted. It may lock the screen."""
+        change = "change or delete the profile's file"
+        try:
+            self.settings.refuse_if_forbidden(change, Act.ERASE, Act.ADD_TO_PROFILE)
+            self._policy.authorise(change)
+        except Forbidden as refusal:
+            self._reporter.record(Code.REFUSED_POLICY, refusal.cause)
+        except ProofNeeded:
+            pass
+        else:
+            return True
+        return False
 
     def adopt(self, configuration: Configuration) -> None:
         self.current = configuration
@@ -80,6 +96,11 @@ class SettingsWatch:
     def _allows(self, written: Configuration, proven: bool, now: float) -> bool:
         if not (change := self.current.loosening(written)):
             return True
+        try:
+            self.current.refuse_if_stopped_by(written)
+        except Forbidden as refusal:
+            self._reporter.record(Code.REFUSED_POLICY, refusal.cause)
+            return False
         if not (proven or self._policy.known.needs_proof(now)):
             # The owner unlocked after the edit was made, so that proof is not about it.
             self._reporter.proof_needed(change)

@@ -24,14 +24,14 @@ from typeguard_daemon.runtime.reporter import Reporter
 from typeguard_daemon.runtime.sensors import Sensors
 from typeguard_daemon.runtime.settings_watch import SettingsWatch
 from typeguard_daemon.runtime.state_store import StateStore
-from typeguard_daemon.service.messages.status import ChannelStatus, Cover, FaceStatus, Offer, Status
-from typeguard_daemon.service.protocol import ANSWER_LABELS, State
-from typeguard_daemon.storage.configuration import DisabledByPolicy
+from typeguard_daemon.service.messages.status import ChannelStatus, Cover, FaceStatus, Status
+from typeguard_daemon.service.protocol import State
+from typeguard_daemon.storage.admin_policy import DisabledByPolicy
 
 _CONFIDENCE_LASTS_S = 60.0
 """Trust that has had no evidence for this long says nothing of who is there now. Doubt is shown while it stands."""
 _PROTECTION = {
-    State.OFF: "Nothing is protected, and the camera and keys are closed",
+    State.OFF: "Nothing is protected, and every sensor is closed",
     State.WATCHING: "Typing is judged and learnt from, but the screen is never locked",
     State.IMPAIRED: "Someone else's typing may not lock the screen",
     State.LOCKED: "The lock screen protects the session, and input is discarded",
@@ -94,7 +94,13 @@ class StatusReport:
             "trial": {"until": saved.trial_until, "would_have_locked": saved.would_have_locked}
             if known.facts.trial
             else None,
-            "offer": self._offer(),
+            "offer": self._question.offer,
+            "policy": {
+                "requires_enrolment": settings.require_enrolment and settings.enabled,
+                "forbids": settings.forbids,
+                "allows_trial": self._configuration.current.allows_trial,
+                "max_pause_minutes": settings.max_pause_minutes,
+            },
             "problems": [problem.fields() for problem in (*problems, *self._profiles.problems) if problem],
             "pid": os.getpid(),
         }
@@ -130,11 +136,6 @@ class StatusReport:
                 until = time.strftime("%a %H:%M", time.localtime(system.to_wall(known.paused_until)))
                 remedy = "Run `typeguard resume` to end the pause"
                 return Problem(cause=f"Paused until {until}", remedy=remedy, code="paused")
-
-    def _offer(self) -> Offer | None:
-        if (lock := self._question.lock) is None:
-            return None
-        return Offer(kind=lock.kind, cause=lock.cause, answers=ANSWER_LABELS, needs_window=self._question.needs_window)
 
     def _keys_to_lock(self) -> int | None:
         """The figures are for keys, so a profile without them has none."""

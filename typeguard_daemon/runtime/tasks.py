@@ -31,6 +31,7 @@ class Tasks:
         task = asyncio.create_task(reporting())
         self._running.add(task)
         task.add_done_callback(self._running.discard)
+        task.add_done_callback(lambda _: work.close())  # A task that is cancelled at once never starts its work.
         return task
 
     async def finish(self) -> None:

@@ -5,17 +5,19 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.desktop import lock, login, session
 from typeguard_daemon.desktop.problems import LockUnconfirmed
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.service.handlers import Handlers
-from typeguard_daemon.service.messages.control import Lock
+from typeguard_daemon.service.messages.control import Lock, Uninstall, WaiveAutostart
 from typeguard_daemon.service.messages.profile import ShowProfile
 from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.messages.settings import ListSettings
 from typeguard_daemon.service.operations import Operations
 from typeguard_daemon.service.protocol import only_instance
 from typeguard_daemon.service.server import Caller
+from typeguard_daemon.storage.admin_policy import Forbidden
 from typeguard_daemon.storage.audit import AuditLog
 from typeguard_daemon.storage.audit_entry import Entry
 from typeguard_daemon.storage.configuration import Configuration
@@ -35,12 +37,16 @@ def stored_configuration(paths: Paths) -> Configuration:
 
 def answer_offline(paths: Paths, request: Request[Any]) -> Any:
     """None stands for the status. A request that writes keeps a daemon from starting, or raises AlreadyRunning."""
-    writes = not isinstance(request, ListSettings | ShowProfile | Lock)
+    writes = not isinstance(request, ListSettings | ShowProfile | Lock | WaiveAutostart)
 
     async def answer() -> Any:
         host = FileHost(paths, after_kill=writes and await _was_killed_in_this_login(paths))
         handlers = Handlers([Operations(paths, host), host])
-        return await handlers.answer(handlers.parse(request.called, vars(request)), Caller(root=False))
+        try:
+            return await handlers.answer(handlers.parse(request.called, vars(request)), Caller(root=False))
+        except Forbidden as refusal:
+            host.record(refusal.cause, Code.REFUSED_POLICY)
+            raise
 
     # Under `asyncio.run`, Ctrl-C would not interrupt a wait for the keyring, and the change would still be made.
     with only_instance(paths.instance_lock) if writes else nullcontext(), closing(asyncio.new_event_loop()) as loop:
@@ -69,12 +75,18 @@ class FileHost:
             if await screen.lock() is None:
                 raise LockUnconfirmed
 
+    async def on_uninstall(self, request: Uninstall, caller: Caller) -> None:
+        self.configuration.settings.refuse_if_forbidden(request.change, *request.acts)
+
+    async def on_waive_autostart(self, request: WaiveAutostart, caller: Caller) -> None:
+        self.configuration.settings.refuse_if_forbidden(request.change, Act.STOP)
+
     def authorise(self, change: str, proven: bool) -> None:
         pass
 
     def settings_written(self, configuration: Configuration, changes: Mapping[str, Any]) -> Sequence[TypeGuardError]:
         self.configuration = configuration
-        self._record(f"Settings were changed: {', '.join(changes)}", Code.OFFLINE_SETTINGS)
+        self.record(f"Settings were changed: {', '.join(changes)}", Code.OFFLINE_SETTINGS)
         if self._after_kill:
             cause = "TypeGuard was stopped without proof, so its next start will undo a looser value"
             return [TypeGuardError(cause, "Make such a change while it runs", code="stopped_without_proof")]
@@ -84,13 +96,16 @@ class FileHost:
     def end_trial_and_pause(self) -> None:
         self._remember(trial_until=None, paused_until=None)
 
+    def record_consent(self, words: str) -> None:
+        self.record(words, Code.CONSENT)
+
     def profile(self) -> "Profile":
         return self._file().load()
 
     async def edit_profile(self, edit: "Callable[[Profile], Profile]", done: str) -> None:
         file = self._file()
         file.replace(edit(file.load()))
-        self._record(done)
+        self.record(done)
 
     async def enrol(self, new: "Profile", add: bool) -> None:
         from typeguard_daemon.profile.opening import open_profile
@@ -99,7 +114,7 @@ class FileHost:
         held = open_profile(file, self.configuration.settings).profile if add and file.path.exists() else None
         file.replace(held.adding(new) if held else new)
         added = "A set-up was added" if new.setups else "The face was enrolled"
-        self._record(added if add else "A new profile was enrolled")
+        self.record(added if add else "A new profile was enrolled")
 
     async def erase_profile(self) -> None:
         from typeguard_daemon.profile.erasure import erase_profile
@@ -109,14 +124,14 @@ class FileHost:
         finally:
             if not self._after_kill:
                 self._remember(enrolled=False, settings_guarded=False)
-            self._record("The profile was deleted")
+            self.record("The profile was deleted")
 
     def _file(self) -> "ProfileFile":
         from typeguard_daemon.profile.file import ProfileFile
 
         return ProfileFile(self._paths.profile)
 
-    def _record(self, cause: str, code: Code = Code.OFFLINE_PROFILE) -> None:
+    def record(self, cause: str, code: Code = Code.OFFLINE_PROFILE) -> None:
         with suppress(OSError, TypeGuardError):  # The change is made, so a full disk must not report it as failed.
             AuditLog(self._paths.events).add(Entry.now(code, cause))
 

@@ -3,9 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.service import consent
 from typeguard_daemon.service.messages.control import Arm
 from typeguard_daemon.service.messages.profile import (
+    NO_USABLE_PROFILE,
     AdoptProfile,
     DeleteProfile,
     ProfileSummary,
@@ -42,6 +45,8 @@ class Host(Protocol):
 
     def end_trial_and_pause(self) -> None: ...
 
+    def record_consent(self, words: str) -> None: ...
+
     def profile(self) -> "Profile": ...
 
     async def edit_profile(self, edit: "Callable[[Profile], Profile]", done: str) -> None:
@@ -56,10 +61,29 @@ class Operations:
     def __init__(self, paths: Paths, host: Host) -> None:
         self._paths, self._host = paths, host
 
+    def permit(self, change: str, *acts: Act, root: bool) -> None:
+        """Raises Forbidden if the admin's policy forbids any of `acts`, and then ProofNeeded if there is no proof."""
+        if not root:
+            self._host.configuration.settings.refuse_if_forbidden(change, *acts)
+        self._host.authorise(change, root)
+
+    def acts_of_enrolling(self, add: bool) -> tuple[Act, ...]:
+        """None where there is no profile that could be used, or the policy would leave its user unprotected."""
+        if not self._host.configuration.settings.forbids:
+            return ()  # With no daemon, looking at the profile could raise the keyring's prompt.
+        try:
+            self._host.profile()
+        except TypeGuardError as problem:
+            if problem.code in NO_USABLE_PROFILE:
+                return ()
+        return (Act.ADD_TO_PROFILE,) if add else (Act.ADD_TO_PROFILE, Act.ERASE)
+
     def change_settings(self, changes: Mapping[str, Any], proven: bool) -> Sequence[TypeGuardError]:
         current, changes = self._host.configuration, checked_changes(changes)
         current.refuse_below_policy(changes)
         wanted = current.changed(changes)
+        if not proven:
+            current.refuse_if_stopped_by(wanted)
         if loosening := current.loosening(wanted):
             self._host.authorise(loosening, proven)
         write_values(self._paths.settings, changes)
@@ -70,11 +94,12 @@ class Operations:
             self.change_settings({"mode": Mode.PROTECT}, proven=False)
         self._host.end_trial_and_pause()
 
-    async def enrol(self, new: "Profile", add: bool, proven: bool) -> None:
+    async def enrol(self, new: "Profile", add: bool, root: bool) -> None:
         if new.face and (forbidden := self._host.configuration.face_forbidden):
             raise forbidden
         addition = " and ".join(["a set-up"] * bool(new.setups) + ["a face"] * bool(new.face))
-        self._host.authorise(f"add {addition} to the profile" if add else "enrol a new profile", proven)
+        change = f"add {addition} to the profile" if add else "enrol a new profile"
+        self.permit(change, *self.acts_of_enrolling(add), root=root)
         await self._host.enrol(new, add)
 
     async def on_arm(self, request: Arm, caller: Caller) -> None:
@@ -91,11 +116,15 @@ class Operations:
         return _summary(self._host.profile())
 
     async def on_reset_profile(self, request: ResetProfile, caller: Caller) -> None:
-        await self._edit(lambda profile: profile.as_enrolled(), "reset the profile", "The profile was reset", caller)
+        change = "reset the profile and forget all that it has learnt"
+        await self._edit(lambda profile: profile.as_enrolled(), change, "The profile was reset", caller)
 
     async def on_remove_setup(self, request: RemoveSetup, caller: Caller) -> None:
         await self._edit(
-            lambda profile: profile.without(request.name), "remove a set-up", "A set-up was removed", caller
+            lambda profile: profile.without(request.name),
+            f"remove the set-up “{request.name}”",
+            "A set-up was removed",
+            caller,
         )
 
     async def on_remove_drawing(self, request: RemoveDrawing, caller: Caller) -> None:
@@ -109,7 +138,7 @@ class Operations:
             await self._edit(lambda profile: profile.without_face(), "remove the face", "The face was removed", caller)
 
     async def on_delete_profile(self, request: DeleteProfile, caller: Caller) -> None:
-        self._host.authorise("delete the profile", caller.root)
+        self.permit("delete the profile and end protection", Act.ERASE, root=caller.root)
         await self._host.erase_profile()
 
     async def on_adopt_profile(self, request: AdoptProfile, caller: Caller) -> None:
@@ -119,12 +148,14 @@ class Operations:
         if staged.enrolment != request.enrolment:
             raise TypeGuardError("Another enrolment has replaced this one", "Enrol again", code="enrolment_replaced")
         await self.enrol(staged, request.add, caller.root)
+        if request.consent and not caller.root:  # Root cannot agree on the user's behalf.
+            self._host.record_consent(consent.LOGGED["recordings"])
         if not self._host.configuration.in_pilot:
             self.arm()
 
     async def _edit(self, edit: "Callable[[Profile], Profile]", change: str, done: str, caller: Caller) -> None:
         edit(self._host.profile())  # An edit that cannot be made, such as of a mistyped name, should not cost a lock.
-        self._host.authorise(change, caller.root)
+        self.permit(change, Act.ERASE, root=caller.root)
         await self._host.edit_profile(edit, done)
 
 

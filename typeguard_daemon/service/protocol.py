@@ -1,5 +1,6 @@
 """What the daemon and its clients agree on. docs/socket.md describes every request."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -97,6 +98,14 @@ def only_instance(lock_file: Path) -> Iterator[None]:
                 raise AlreadyRunning
             sleep(0.05)
         yield
+
+
+def in_words(seconds: float) -> str:
+    """Such as "90 minutes" or "4 hours 14 minutes"."""
+    minutes = round(seconds / 60)
+    hours = minutes // 60 if minutes >= 120 else 0
+    counts = {"hour": hours, "minute": minutes - 60 * hours} if minutes else {"second": math.ceil(seconds)}
+    return " ".join(f"{count} {unit}{'s' * (count > 1)}" for unit, count in counts.items() if count)
 
 
 def seconds_until_midnight() -> float:

@@ -31,6 +31,7 @@ class Caller:
     root: bool
     drawn: "list[Strokes]" = field(default_factory=list)
     """Examples of a drawing that it has yet to commit."""
+    connected: bool = True
     enrolling: bool = False
     awaits_reply: bool = False
     heard_at: float = field(default_factory=time.monotonic)
@@ -83,6 +84,7 @@ class Server:
         finally:
             self._writers.pop(caller, None)
             writer.close()
+            caller.connected = False
             self._left(caller)
 
     def _make_room(self) -> None:

@@ -5,17 +5,15 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
-from pydantic import Field
-
+from typeguard_daemon.choices import Act
 from typeguard_daemon.desktop import policy_file
-from typeguard_daemon.desktop.problems import PolicyNotAdmins
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.storage import paths
+from typeguard_daemon.storage.admin_policy import AdminPolicy, read_policy
 from typeguard_daemon.storage.settings import (
     NO_CAMERA,
     Mode,
     Settings,
-    Switch,
     Values,
     describe,
     loosens,
@@ -23,36 +21,10 @@ from typeguard_daemon.storage.settings import (
     without_retired,
 )
 
-LONGEST_PAUSE_MINUTES = 7 * 24 * 60
-
-
-class AdminPolicy(Settings):
-    """Any setting, as a floor that users may only tighten, and two more."""
-
-    enabled: Switch = True
-    max_pause_minutes: int = Field(LONGEST_PAUSE_MINUTES, ge=1, le=LONGEST_PAUSE_MINUTES)
-
-
-class DisabledByPolicy(TypeGuardError):
-    def __init__(self) -> None:
-        cause = "The admin's policy has turned TypeGuard off"
-        super().__init__(cause, "Ask your admin to turn it on", code="disabled_by_policy")
-
-
-def read_policy(last_good: Mapping[str, Any]) -> tuple[Values, list[TypeGuardError]]:
-    try:
-        policy_file.require_admins()
-    except FileNotFoundError:
-        return {}, []
-    except OSError as error:
-        return dict(last_good), [
-            TypeGuardError(
-                f"Cannot read {policy_file.path()} ({error.strerror})", "Tell your admin", code="policy_unreadable"
-            )
-        ]
-    except PolicyNotAdmins as problem:
-        return dict(last_good), [problem]
-    return read_values(policy_file.path(), last_good, AdminPolicy)
+_CAN_STOP = frozenset(
+    {"camera", "evdev", "face_camera", "face_check", "lock_command", "unlock_needs_password", "weights"}
+)
+"""Settings that can close a sensor, accept every typist or make the lock harmless, which amounts to a stop."""
 
 
 @dataclass(frozen=True)
@@ -67,15 +39,25 @@ class Configuration:
         policy, policy_problems = read_policy(last_policy)
         return cls(user, policy, (*policy_problems, *user_problems))
 
+    @cached_property
+    def _floors(self) -> Values:
+        """A trial never locks, so a policy that forbids stopping allows only the pilot that it sets itself."""
+        may_stop = Act.STOP not in AdminPolicy.model_validate(without_retired(self.policy)).forbids
+        return self.policy if may_stop else {"mode": Mode.PROTECT.value} | self.policy
+
+    @property
+    def allows_trial(self) -> bool:
+        return self._floors.get("mode") != Mode.PROTECT
+
     def source(self, name: str) -> str:
-        if name in self.policy and (name not in self.user or loosens(name, self.policy[name], self.user[name])):
+        if name in self._floors and (name not in self.user or loosens(name, self._floors[name], self.user[name])):
             return "policy"
         return "user" if name in self.user else "default"
 
     @cached_property
     def settings(self) -> AdminPolicy:
         own = {name: value for name, value in self.user.items() if self.source(name) == "user"}
-        return AdminPolicy.model_validate(without_retired(self.policy | own))
+        return AdminPolicy.model_validate(without_retired(self._floors | own))
 
     @property
     def in_pilot(self) -> bool:
@@ -100,8 +82,14 @@ class Configuration:
     def refuse_below_policy(self, changes: Mapping[str, Any]) -> None:
         for name, value in changes.items():
             if value is not None and self.changed(changes).source(name) == "policy":
-                cause = f"The admin's policy holds {name} at {self.policy[name]!r}"
+                cause = f"The admin's policy holds {name} at {self._floors[name]!r}"
                 raise TypeGuardError(cause, f"Ask your admin to change {policy_file.path()}", code="held_by_policy")
+
+    def refuse_if_stopped_by(self, other: "Configuration") -> None:
+        """These settings keep each user's value, because no one value suits every desk. Going back to none is safe."""
+        for name, value in self.loosened_in(other).items():
+            if name in _CAN_STOP and (name in other.user or name == "evdev"):
+                self.settings.refuse_if_forbidden(describe(name, value), Act.STOP)
 
     def loosened_in(self, other: "Configuration") -> Values:
         old, new = self.settings.model_dump(mode="json"), other.settings.model_dump(mode="json")

@@ -41,6 +41,7 @@ class Code(StrEnum):
 
     REFUSED_PROOF_NEEDED = "refused.proof_needed"
     REFUSED_UNCONFIRMED = "refused.unconfirmed", Severity.MEDIUM
+    REFUSED_POLICY = "refused.policy", Severity.LOW
     PROOF = "proof"
     ALLOWED = "allowed"
 
@@ -56,6 +57,8 @@ class Code(StrEnum):
     STOP_NO_PROOF = "stop.no_proof", Severity.MEDIUM
     POLICY_CHANGED = "policy.changed"
     CAMERA_RELEASED = "camera.released"
+    CONSENT = "consent"
+    AUTOSTART_RESTORED = "policy.autostart_restored", Severity.MEDIUM
     PROFILE_ENROLLED = "profile.enrolled"
     PROFILE_ADDED = "profile.added", Severity.LOW
     PROFILE_EXPIRED = "profile.expired"

@@ -8,7 +8,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, field_validator
 
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_daemon.storage.configuration import AdminPolicy
+from typeguard_daemon.storage.admin_policy import AdminPolicy
 from typeguard_daemon.storage.files import write_atomically
 from typeguard_daemon.storage.settings import Settings, without_retired
 

@@ -88,6 +88,9 @@ def loosens(name: str, old: object, new: object) -> bool:
 
 
 def describe(name: str, value: object) -> str:
+    """Completes "a request to ..."."""
+    if (name, value) == ("mode", Mode.WATCH):
+        return "only watch and never lock"
     return f"set {name} to {tomlkit.item(value).as_string()}"
 
 

@@ -25,6 +25,10 @@ _ENOUGH_FRAMES = 10
 _PATIENCE_FRAMES = 200
 _WHERE = "Put the camera above the keyboard, looking down at both hands. A built-in one needs a clip-on mirror."
 _MIRROR = "Clip a small mirror over the camera. Tilt it until the keys and all your knuckles show. Upside down is fine."
+_LATER = (
+    "It goes above the keyboard, looking down at both hands; a built-in one needs a clip-on mirror. Plug one in now, "
+    "or later choose “Add a set-up” in TypeGuard's window."
+)
 _CALLS = (
     "Video calls probably use this camera too, and only one program can have it. Choose “Give up the camera” in "
     "TypeGuard's menu before a call, or use a second camera."
@@ -57,11 +61,18 @@ class CameraPage(Page):
         self._listing = Poll(worker, lambda: self.connection.call(ListCameras()), _RELIST_MS, self._list)
         self._watching = Poll(worker, self._fetch, 0, self._see, lambda _: self._watching.stop())
         self.placement, self.where, side = Placement(), text(_WHERE), QWidget()
+        self._chooser, self._view, self._later = QWidget(), QWidget(), Finding("A camera on your hands")
         side.setLayout(column(self.hands, self.light, self.rate, STRETCH, self.placement, self.where, spacing=8))
         side.setFixedWidth(self.fontMetrics().averageCharWidth() * 36)
         chooser = row(caption("Ca&mera", self.choice), self.choice)
         chooser.setStretchFactor(self.choice, 1)
-        self.setLayout(column(chooser, self.notice, self.advice, row(self.preview, side, spacing=16)))
+        self._chooser.setLayout(chooser)
+        self._view.setLayout(row(self.preview, side, spacing=16))
+        self._later.say(Tone.QUIET, _LATER)
+        layout = column(self._chooser, self.notice, self.advice, self._view, self._later)
+        layout.setStretchFactor(self._view, 1)
+        layout.addStretch(0)
+        self.setLayout(layout)
 
     @property
     def applies(self) -> bool:
@@ -90,6 +101,10 @@ class CameraPage(Page):
         keys_only = ("Use &keys only", self._go_without) if hears_keys else allow_keys
         chosen = next((camera for camera in cameras if camera["name"] == name), None)
         needs_mirror = chosen is not None and coaching.is_built_in(chosen)
+        self.title = "Keys alone" if hears_keys and name is None and not self.busy else CameraPage.title
+        self._chooser.setVisible(self.choice.count() > 1)
+        self._view.setVisible(name is not None)
+        self._later.setVisible(name is None and self._cameras is not None and not (self.busy or self.session.recording))
         self.placement.show_mirror(needs_mirror)
         self.where.setText(_MIRROR if needs_mirror else _WHERE)
         if self._cameras is None or self.busy:
@@ -112,11 +127,11 @@ class CameraPage(Page):
             finding.setVisible(self.preview.picture is not None)
 
     def _cost(self) -> str:
-        found = "" if self.choice.count() > 1 else "No camera was found. Plug one in, or continue without. "
+        found = "" if self.choice.count() > 1 else "No camera was found. "
         if self.session.recording:
             return f"{found}Only keys will be recorded."
         typical = wording.stranger_gets(FIGURES[Sensitivity.BALANCED].keys_to_lock)
-        return f"{found}{_KEYS_ONLY}{typical} You can add a camera later."
+        return f"{found}{_KEYS_ONLY}{typical}"
 
     def _list(self, reply: Cameras) -> None:
         cameras = [camera for camera in reply["cameras"] if not camera["infrared"]]

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.gui import startup, wording
 from typeguard_daemon.gui.icons import Tone
 from typeguard_daemon.gui.overview import Headline
@@ -46,7 +47,8 @@ class DonePage(Page):
         else:
             self.outcome.say(Tone.INFO, _WINDOW, ("&Open TypeGuard", partial(self._open, "tray")))
         self._drawing.say(Tone.INFO, _DRAWING, ("Choose a &drawing…", partial(self._open, "enroll", "--drawing")))
-        self._drawing.setVisible(session.purpose is Purpose.ENROL and session.wants_typing)
+        may_add = not self.connection.forbids(Act.ADD_TO_PROFILE)
+        self._drawing.setVisible(session.purpose is Purpose.ENROL and session.wants_typing and may_add)
         if session.last_warning:
             self.notice.say(Tone.WARNING, f"It may not start at login. {wording.explained(session.last_warning)}")
 

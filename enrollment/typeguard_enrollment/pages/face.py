@@ -9,6 +9,7 @@ from typeguard_daemon.gui import wording
 from typeguard_daemon.gui.background import Poll
 from typeguard_daemon.gui.icons import Tone
 from typeguard_daemon.gui.widgets import STRETCH, Notice, button, caption, column, row, text
+from typeguard_daemon.service import consent
 from typeguard_daemon.service.messages import enrol
 from typeguard_daemon.service.messages.settings import ListSettings, SettingsReport
 from typeguard_enrollment.page import PROOF_FIRST, Page, explained
@@ -18,10 +19,7 @@ from typeguard_enrollment.preview import Picture, Preview
 from typeguard_enrollment.session import Session
 
 _PICTURE_MS = 80
-_KEPT = (
-    "TypeGuard keeps 128 numbers that describe your face, and no picture. They are biometric data. They are "
-    "encrypted, they stay on this computer, and you can erase them."
-)
+_KEPT = "TypeGuard keeps 128 numbers that describe your face, and no picture."
 _HOW = "Sit as you do to work, alone. Look at the screen, and turn your head a little, slowly."
 _LEAVING = "After about a minute with no input and nobody in view. Not during a call, a film or a presentation."
 
@@ -52,7 +50,8 @@ class FacePage(Page):
         side.setLayout(column(self.start_button, self._bar, STRETCH, self.leaving, explained(self.leaving, _LEAVING)))
         side.setFixedWidth(self.fontMetrics().averageCharWidth() * 36)
         picture = row(self.preview, side, spacing=16)
-        self.setLayout(column(text(_KEPT), chooser, self.notice, self.advice, picture, self._proof))
+        told = [consent.stored(_KEPT, session.configuration.settings), *[consent.ADMIN_SEES] * self._alone]
+        self.setLayout(column(text(" ".join(told)), chooser, self.notice, self.advice, picture, self._proof))
 
     @property
     def applies(self) -> bool:

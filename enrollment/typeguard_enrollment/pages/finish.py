@@ -1,9 +1,11 @@
 """The last choices, and the commit: the only step that changes the profile."""
 
+from datetime import date
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QRadioButton, QWidget
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.gui import startup
 from typeguard_daemon.gui.widgets import STRETCH, caption, column, row, text
@@ -13,7 +15,7 @@ from typeguard_enrollment.page import PROOF_FIRST, Page, explained
 from typeguard_enrollment.plan import Purpose
 from typeguard_enrollment.session import Session
 
-_NOW = "The screen locks for someone else. If it ever locks on you, unlock it and choose “That was me”."
+_NOW = "The screen locks for someone else. If it ever locks on you, unlock it and {}."
 _WHY_NAME = "Your other set-ups stay as they are. TypeGuard tells by itself which one you are at."
 _TRIAL = (
     "Nothing locks yet. TypeGuard learns from your real work, counts how often it would have locked, and then offers "
@@ -36,9 +38,12 @@ class FinishPage(Page):
         self._policy_known = False
         self.name = QLineEdit(session.plan.name, maxLength=60)
         self._choices, self._why_name, self._proof = QWidget(), text(_WHY_NAME), text(PROOF_FIRST)
+        forbids = session.configuration.settings.forbids
+        way_out = "carry on, or pause" if Act.THAT_WAS_ME in forbids else "choose “That was me”"
+        self.at_login.setEnabled(Act.STOP not in forbids)
         modes = (
             self.protect,
-            explained(self.protect, _NOW),
+            explained(self.protect, _NOW.format(way_out)),
             self.trial,
             self._trial_words,
             self.watch,
@@ -59,13 +64,20 @@ class FinishPage(Page):
 
     def enter(self) -> None:
         self.title = "Add this set-up" if self._adding else "Choose how to begin"
-        self.name.setPlaceholderText("Second desk" if self._adding else "Desk")
+        self.name.setPlaceholderText(self._suggested_name())
         self._choices.setVisible(not self._adding)
         self._why_name.setVisible(self._adding)
         self._naming.setVisible(self.session.wants_typing)
         self._advise(in_pilot=False)
         self._policy_known = False
         self.connection.ask(ListSettings(), self._follow_policy, self.fail)
+
+    def _suggested_name(self) -> str:
+        """The camera tells set-ups apart best. Without one, the date does."""
+        labels = {camera["name"]: camera["label"] for camera in self.session.cameras}
+        if label := labels.get(self.session.camera or ""):
+            return " ".join(f"Desk with {label}".split())[:60]
+        return f"Keyboard added on {date.today().day} {date.today():%B}" if self._adding else "Usual keyboard"
 
     def _follow_policy(self, settings: SettingsReport) -> None:
         if settings["in_pilot"]:
@@ -74,11 +86,12 @@ class FinishPage(Page):
         self.refresh()
 
     def _advise(self, in_pilot: bool) -> None:
+        may_try = self.session.configuration.allows_trial and not in_pilot
         for part in (self.trial, self._trial_words):
-            part.setVisible(not in_pilot)
+            part.setVisible(may_try)
         for part in (self.watch, self._watch_words):
             part.setVisible(in_pilot)
-        advised = self.watch if in_pilot else self.trial if self.session.owner_was_doubted else self.protect
+        advised = self.watch if in_pilot else self.trial if may_try and self.session.owner_was_doubted else self.protect
         advised.setChecked(True)
         (self.name if self._adding else advised).setFocus()
 

@@ -18,22 +18,23 @@ from typeguard_enrollment.session import Session
 OWNER_KEYS, GUEST_KEYS = 100, 300
 _CLOSE_CALL = 0.3
 _TRIAL = "The two-day trial, at the last step, lets it learn more before it locks anything."
-_UNJUDGED = "TypeGuard could judge none of that, so it may not protect you. Can the camera see both hands move?"
+_UNJUDGED = "TypeGuard could judge none of that, so it may not protect you."
 _OWNER = f"Type something new, and watch the confidence. Nothing locks here. {sentences.TOPICS[1]}"
 _GUEST = "Let your guest sit as you did and type anything. Nothing about them is kept, and nothing locks."
 
 
-def owner_verdict(keys: int, judged: int, locks: int, lowest: float) -> Advice:
+def owner_verdict(keys: int, judged: int, locks: int, lowest: float, allows_trial: bool = True) -> Advice:
     """`lowest` is the least confidence so far."""
+    trial = f" {_TRIAL}" * allows_trial
     if locks:
         mistakes = f"TypeGuard would have locked you out {wording.counted(locks, 'time')}."
-        return Tone.WARNING, f"{mistakes} {_TRIAL}"
+        return Tone.WARNING, f"{mistakes}{trial}"
     if not judged and keys >= GUEST_KEYS:
         return Tone.WARNING, _UNJUDGED
     if keys < OWNER_KEYS or not judged:
         return Tone.QUIET, "Keep typing, for two lines or so."
     if lowest < _CLOSE_CALL:
-        return Tone.WARNING, f"TypeGuard came close to locking you out. {_TRIAL}"
+        return Tone.WARNING, f"TypeGuard came close to locking you out.{trial}"
     return Tone.GOOD, f"TypeGuard recognised you through all {keys} keys."
 
 
@@ -82,6 +83,8 @@ class TryoutPage(TypingPage):
         if not (self._judging and attempt):
             self.verdict.say(Tone.QUIET, "Learning how you type…") if self.busy else self.verdict.clear()
             return
+        if attempt["locks"] > len(self.plot.locks_at):
+            self.plot.mark_lock()
         self.plot.add(attempt["confidence"] if attempt["judged"] else None)
         if self._guest:
             if attempt["locks"] and self._locked_at is None:
@@ -89,7 +92,10 @@ class TryoutPage(TypingPage):
             self.verdict.say(*guest_verdict(keys, self._locked_at), ("&My turn again", partial(self._begin, False)))
             return
         self._lowest = min(self._lowest, attempt["confidence"])
-        tone, words = owner_verdict(keys, attempt["judged"], attempt["locks"], self._lowest)
+        allows_trial = self.session.configuration.allows_trial
+        tone, words = owner_verdict(keys, attempt["judged"], attempt["locks"], self._lowest, allows_trial)
+        if words == _UNJUDGED:
+            words += " Can the camera see both hands move?" if self.session.camera else " Type ordinary words."
         self._owner_done |= tone is not Tone.QUIET
         self.session.owner_was_doubted |= tone is Tone.WARNING
         self.verdict.say(tone, words, ("Let a &guest try", partial(self._begin, True)) if self._owner_done else None)

@@ -9,19 +9,13 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QGridLayout, QLineEdit, QR
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.gui.icons import Tone
 from typeguard_daemon.gui.widgets import STRETCH, button, caption, column, row, text
+from typeguard_daemon.service import consent
+from typeguard_daemon.storage.admin_policy import AdminPolicy
 from typeguard_daemon.storage.paths import Paths
 from typeguard_enrollment.page import PROOF_FIRST, Page
 from typeguard_enrollment.plan import Purpose
 from typeguard_enrollment.session import Session
 
-_ENROLLING = {
-    "What it senses": "When you press each key, in every program. If you choose, also how your hands move "
-    "under a camera, and your face for a moment after a break.",
-    "What it keeps": "A profile of your typing, the practice sentences that you are about to copy, a coarse "
-    "outline of the desk, and numbers that describe your face. This is biometric data. It is encrypted, it stays on "
-    "this computer, and you can erase it.",
-    "What it never keeps": "Anything else that you type, or any photo or video. Nothing is ever sent anywhere.",
-}
 _RECORDING = {
     "What is saved": "For each sentence that you copy: which keys you press and when, and the places of your "
     "hands' joints. No picture is saved.",
@@ -29,6 +23,20 @@ _RECORDING = {
     "can identify you. To withdraw, delete your subfolder.",
 }
 _FOLDER_NAME = r"[^\x00-\x1f/\\.][^\x00-\x1f/\\]{0,59}"
+
+
+def _facts_of_enrolling(policy: AdminPolicy) -> dict[str, str]:
+    kept = (
+        "A profile of your typing and pointing, the sentences that you are about to copy, and with a camera an "
+        "outline of the desk or numbers that describe your face."
+    )
+    return {
+        "What it senses": "When you press each key and how you move the pointer, in every program. If you choose, "
+        "also your hands under a camera, and your face for a moment after a break.",
+        "What it keeps": consent.stored(kept, policy),
+        "What it never keeps": "Anything else that you type, or any photo or video. TypeGuard sends nothing anywhere.",
+        "What an admin can see": f"{consent.ADMIN_SEES} {consent.admins_rules(policy)}".strip(),
+    }
 
 
 class _Consent(Page):
@@ -41,7 +49,7 @@ class _Consent(Page):
         self._proof = text(PROOF_FIRST)
         told = (column(text(heading, bold=True), text(words), spacing=2) for heading, words in facts.items())
         self.setLayout(
-            column(text(opening), *told, choices, self.notice, self._proof, self.consent, STRETCH, spacing=16)
+            column(text(opening), *told, choices, self.notice, self._proof, self.consent, STRETCH, spacing=12)
         )
 
     @property
@@ -62,7 +70,10 @@ class WelcomePage(_Consent):
     def __init__(self, session: Session) -> None:
         choices = QWidget()
         opening = "TypeGuard learns how you type, and locks the screen when someone else does. Setting it up takes "
-        super().__init__(session, f"{opening}about five minutes.", _ENROLLING, "I &agree to this", choices)
+        policy = session.configuration.settings
+        super().__init__(
+            session, f"{opening}about five minutes.", _facts_of_enrolling(policy), "I &agree to this", choices
+        )
         self.add = QRadioButton("A&dd another desk, camera or keyboard to my profile")
         self.replace = QRadioButton("&Start again, and replace my profile at the last step")
         choices.setLayout(column(text("You already have a profile", bold=True), self.add, self.replace, spacing=4))

@@ -26,7 +26,13 @@ class Systemd:
         self._link = self._own_unit.parent / "graphical-session.target.wants" / UNIT
         self._menu_entry = platformdirs.user_data_path() / "applications" / "typeguard.desktop"
 
+    @property
+    def _masked(self) -> bool:
+        return self._own_unit.resolve() == Path(os.devnull)
+
     def install(self) -> None:
+        if self._masked:
+            self._own_unit.unlink()
         if self.path == self._own_unit:
             entries.write_unit(self.path)
             entries.write_entry(self._menu_entry, "tray")
@@ -60,7 +66,7 @@ class Systemd:
         # Asking systemd too finds a unit that the admin installed for every user.
         installed = self._link.exists() or run("systemctl", "--global", "is-enabled", UNIT, check=False)
         active = run("systemctl", "--user", "is-active", UNIT, check=False)
-        return {"manager": "systemd", "installed": installed, "active": active}
+        return {"manager": "systemd", "installed": installed and not self._masked, "active": active}
 
     def _remove_own_files(self) -> None:
         self._menu_entry.unlink(missing_ok=True)

@@ -59,8 +59,8 @@ class Bus:
         reply = await self.call(BUS_DAEMON, "ListNames")
         return set(reply[0]) if reply else set()
 
-    def subscribe(self, remote: Remote, signal: str) -> asyncio.Queue[Message]:
-        """It takes effect with the next call."""
+    def subscribe(self, remote: Remote, signal: str | None = None) -> asyncio.Queue[Message]:
+        """None is every signal of the interface, in order. It lasts from the next call until the bus is lost."""
         queue: asyncio.Queue[Message] = asyncio.Queue(16)
         rule = MatchRule(type="signal", interface=remote.interface, path=remote.path, member=signal)
         self._subscriptions.append((rule, queue))
@@ -68,6 +68,8 @@ class Bus:
 
     async def close(self) -> None:
         link, self._link = self._link, None
+        while self._subscriptions:
+            self._subscriptions.pop()[1].shutdown()
         if link:
             connection, router = link
             with contextlib.suppress(Exception):  # Raises again whatever ended its receiver.

@@ -8,6 +8,9 @@ from typing import Any
 import secretstorage
 from keyring.backend import KeyringBackend
 from keyring.backends import SecretService
+from secretstorage.util import SS_PATH, DBusAddressWrapper
+
+from typeguard_daemon.errors import TypeGuardError
 
 BACKEND = "keyring.backends.SecretService.Keyring"
 _FOLDERS = "typeguard-folders"
@@ -21,8 +24,22 @@ def _collection(backend: KeyringBackend) -> Iterator[Any]:
         try:
             collection = secretstorage.Collection(connection, chosen)
         except secretstorage.ItemNotFoundException:
+            _refuse_if_unexported(connection, chosen)
             collection = None
         yield collection
+
+
+def _refuse_if_unexported(connection: Any, chosen: str) -> None:
+    """At an account's first login, GNOME Keyring makes the login keyring its default, but does not offer it.
+
+    Its prompt would then create a second keyring, which no login unlocks.
+    """
+    if chosen != secretstorage.collection.DEFAULT_COLLECTION:
+        return
+    service = DBusAddressWrapper(SS_PATH, "org.freedesktop.Secret.Service", connection)
+    if service.call("ReadAlias", "s", "default") != ("/",):
+        cause = "it was made during this login, and is not offered yet"
+        raise TypeGuardError(cause, "Log out and in again", code="keyring_unavailable")
 
 
 def would_prompt(backend: KeyringBackend) -> bool:

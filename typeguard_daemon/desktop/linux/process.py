@@ -1,13 +1,24 @@
 """This process, as on any POSIX system."""
 
 import ctypes
+import subprocess
+from collections.abc import Sequence
 from contextlib import suppress
+from typing import IO
 
-from typeguard_daemon.desktop.posix.process import discard_typed_ahead, forbid_core_dumps, is_admin, launch, on_stop
+from typeguard_daemon.desktop import launchers
+from typeguard_daemon.desktop.linux.sandbox import outside_sandbox
+from typeguard_daemon.desktop.posix import process
+from typeguard_daemon.desktop.posix.process import discard_typed_ahead, forbid_core_dumps, is_admin, on_stop
 
 __all__ = ["discard_typed_ahead", "forbid_core_dumps", "is_admin", "launch", "on_stop", "release_memory"]
 
 LISTENS_IN_CHILDREN = False
+
+
+def launch(command: Sequence[str], errors: IO[bytes] | None = None) -> subprocess.Popen[bytes]:
+    """A wizard that the daemon opens must be able to ask for an admin's password, which the unit's sandbox forbids."""
+    return process.launch(outside_sandbox(("env", *launchers.own_environment(), *command)), errors)
 
 
 def release_memory() -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import cast
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.desktop import cameras
 from typeguard_daemon.desktop.problems import LockUnconfirmed
 from typeguard_daemon.runtime.controls import Controls
@@ -11,6 +12,7 @@ from typeguard_daemon.runtime.policy.events import LockAsked
 from typeguard_daemon.runtime.policy_runner import PolicyRunner
 from typeguard_daemon.service.messages import control
 from typeguard_daemon.service.messages.status import GetStatus
+from typeguard_daemon.service.operations import Operations
 from typeguard_daemon.service.server import Caller
 from typeguard_daemon.storage.audit import AuditLog
 from typeguard_daemon.storage.paths import Paths
@@ -18,10 +20,16 @@ from typeguard_daemon.storage.paths import Paths
 
 class ControlRequests:
     def __init__(
-        self, paths: Paths, policy: PolicyRunner, controls: Controls, given_camera: str | None, stop: Callable[[], None]
+        self,
+        paths: Paths,
+        policy: PolicyRunner,
+        controls: Controls,
+        operations: Operations,
+        given_camera: str | None,
+        stop: Callable[[], None],
     ) -> None:
         self._paths, self._policy, self._controls = paths, policy, controls
-        self._given_camera, self._stop = given_camera, stop
+        self._operations, self._given_camera, self._stop = operations, given_camera, stop
 
     async def on_status(self, request: GetStatus, caller: Caller) -> None:
         pass
@@ -42,7 +50,11 @@ class ControlRequests:
         self._controls.resume()
 
     async def on_stop(self, request: control.Stop, caller: Caller) -> None:
-        self._policy.authorise("stop TypeGuard", caller.root)
+        self._operations.permit("stop TypeGuard", Act.STOP, root=caller.root)
+        self._stop()
+
+    async def on_uninstall(self, request: control.Uninstall, caller: Caller) -> None:
+        self._operations.permit(request.change, *request.acts, root=caller.root)
         self._stop()
 
     async def on_answer(self, request: control.GiveAnswer, caller: Caller) -> None:
@@ -62,4 +74,4 @@ class ControlRequests:
         self._controls.reclaim_camera()
 
     async def on_waive_autostart(self, request: control.WaiveAutostart, caller: Caller) -> None:
-        self._policy.authorise("stop starting TypeGuard at login", caller.root)
+        self._operations.permit(request.change, Act.STOP, root=caller.root)

@@ -9,8 +9,8 @@ from typeguard_daemon.runtime.status import StatusReport
 from typeguard_daemon.service.checkups import check_sensors
 from typeguard_daemon.service.messages.doctor import CheckSensors, SensorReport
 from typeguard_daemon.service.server import Caller
+from typeguard_daemon.storage.admin_policy import DisabledByPolicy
 from typeguard_daemon.storage.background import off_loop
-from typeguard_daemon.storage.configuration import DisabledByPolicy
 
 
 class DoctorRequests:

@@ -16,15 +16,17 @@ from typeguard_daemon.profile.making import chosen_recognisers, profile_of
 from typeguard_daemon.profile.model import Profile
 from typeguard_daemon.runtime.controls import TRIAL, Controls
 from typeguard_daemon.runtime.enrolment import LASTS_S, Enrolment, EnrolmentSlot
-from typeguard_daemon.runtime.policy_runner import PolicyRunner
+from typeguard_daemon.runtime.reporter import Reporter
 from typeguard_daemon.runtime.sensors import Sensors
 from typeguard_daemon.runtime.settings_watch import SettingsWatch
+from typeguard_daemon.service import consent
 from typeguard_daemon.service.messages import enrol
 from typeguard_daemon.service.messages.control import TRIAL_DAYS
 from typeguard_daemon.service.operations import Operations
 from typeguard_daemon.service.server import Caller
+from typeguard_daemon.storage.admin_policy import DisabledByPolicy
 from typeguard_daemon.storage.background import off_loop
-from typeguard_daemon.storage.configuration import DisabledByPolicy
+from typeguard_daemon.storage.event_codes import Code
 
 _PREVIEW_WAIT_S = 0.1
 
@@ -32,14 +34,14 @@ _PREVIEW_WAIT_S = 0.1
 class EnrolRequests:
     def __init__(
         self,
-        policy: PolicyRunner,
         configuration: SettingsWatch,
         operations: Operations,
         controls: Controls,
         sensors: Sensors,
         enrolments: EnrolmentSlot,
+        reporter: Reporter,
     ) -> None:
-        self._policy, self._configuration, self._operations = policy, configuration, operations
+        self._configuration, self._operations, self._reporter = configuration, operations, reporter
         self._controls, self._sensors, self._enrolments = controls, sensors, enrolments
 
     async def on_start(self, request: enrol.StartEnrolment, caller: Caller) -> enrol.Started:
@@ -47,7 +49,12 @@ class EnrolRequests:
             raise TypeGuardError("An enrolment is already under way", "Finish or cancel it", code="enrolment_under_way")
         if not self._configuration.settings.enabled:
             raise DisabledByPolicy
-        self._policy.authorise("start an enrolment", caller.root)
+        # The commit checks again. Checking here too spares the user five minutes of typing for nothing.
+        commits = request.consent not in {None, "record"}
+        acts = self._operations.acts_of_enrolling(add=request.consent != "enrol") if commits else ()
+        self._operations.permit("start an enrolment", *acts, root=caller.root)
+        if request.consent:
+            self._reporter.record(Code.CONSENT, consent.LOGGED[request.consent])
         self._enrolments.current, caller.enrolling = Enrolment(caller, system.now()), True
         return {"seconds": LASTS_S}
 

@@ -9,13 +9,18 @@ from typeguard_daemon.runtime.policy.events import PauseUntil
 from typeguard_daemon.runtime.policy.state import NEVER
 from typeguard_daemon.runtime.policy_runner import PolicyRunner
 from typeguard_daemon.runtime.profile_holder import ProfileHolder
+from typeguard_daemon.runtime.reporter import Reporter
 from typeguard_daemon.runtime.settings_watch import SettingsWatch
 from typeguard_daemon.runtime.state_store import StateStore
 from typeguard_daemon.storage.configuration import Configuration
+from typeguard_daemon.storage.event_codes import Code
 
 
 class DaemonHost:
-    def __init__(self, policy: PolicyRunner, watch: SettingsWatch, profiles: ProfileHolder, store: StateStore) -> None:
+    def __init__(
+        self, policy: PolicyRunner, watch: SettingsWatch, profiles: ProfileHolder, store: StateStore, reporter: Reporter
+    ) -> None:
+        self._reporter = reporter
         self._policy, self._watch, self._profiles, self._store = policy, watch, profiles, store
 
     @property
@@ -32,6 +37,9 @@ class DaemonHost:
     def end_trial_and_pause(self) -> None:
         self._store.remember(trial_until=None)
         self._policy.feed(PauseUntil(NEVER))
+
+    def record_consent(self, words: str) -> None:
+        self._reporter.record(Code.CONSENT, words)
 
     def profile(self) -> Profile:
         return self._profiles.require()

@@ -4,6 +4,7 @@ from typing import Annotated, TypedDict
 
 from annotated_types import Gt, Le
 
+from typeguard_daemon.choices import Act
 from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.messages.status import Status
 from typeguard_daemon.service.protocol import Answer
@@ -75,6 +76,18 @@ class Stop(Request[Status], called="stop"):
     pass
 
 
+class Uninstall(Request[Status], called="uninstall"):
+    purge: bool = False
+
+    @property
+    def change(self) -> str:
+        return "uninstall TypeGuard" + " and erase the profile, its key, the settings and the log" * self.purge
+
+    @property
+    def acts(self) -> tuple[Act, ...]:
+        return (Act.STOP, Act.ERASE) if self.purge else (Act.STOP,)
+
+
 class ListCameras(Request[Cameras], called="cameras", polled=True):
     pass
 
@@ -88,4 +101,6 @@ class ReclaimCamera(Request[Status], called="camera.reclaim"):
 
 
 class WaiveAutostart(Request[Status], called="autostart.waive"):
-    pass
+    @property
+    def change(self) -> str:
+        return "stop starting TypeGuard at login"

@@ -1,6 +1,6 @@
 """The requests of an enrolment."""
 
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, Literal, NotRequired, TypedDict
 
 from annotated_types import Interval
 
@@ -8,6 +8,8 @@ from typeguard_daemon.errors import Problem
 from typeguard_daemon.service.messages.profile import SetupName
 from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.messages.status import Status
+
+Consent = Literal["enrol", "add", "face", "record"]
 
 
 class Started(TypedDict):
@@ -65,7 +67,8 @@ class Exported(TypedDict):
 
 
 class StartEnrolment(Request[Started], called="enrol.start"):
-    pass
+    consent: Consent | None = None
+    """What the user has just agreed to."""
 
 
 class ChooseCamera(Request[Status], called="enrol.camera"):

@@ -8,6 +8,9 @@ from annotated_types import Predicate
 from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.messages.status import Status
 
+NO_USABLE_PROFILE = ("no_profile", "profile_missing", "profile_damaged", "profile_outdated", "key_lost")
+"""The codes of the problems that only a new enrolment puts right."""
+
 
 def is_one_short_line(name: str) -> bool:
     return re.fullmatch(r"[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,60}", name) is not None
@@ -62,6 +65,8 @@ class DeleteProfile(Request[Status], called="profile.delete"):
 class AdoptProfile(Request[Status], called="profile.adopt"):
     enrolment: str
     add: bool = False
+    consent: bool = False
+    """The user has been told what is kept, and what an admin can see."""
 
 
 class RemoveDrawing(Request[Status], called="drawing.remove"):

@@ -2,7 +2,7 @@
 
 from typing import Literal, TypedDict
 
-from typeguard_daemon.choices import Sensitivity
+from typeguard_daemon.choices import Act, Sensitivity
 from typeguard_daemon.errors import Problem
 from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.protocol import Answer, State
@@ -44,7 +44,17 @@ class Offer(TypedDict):
     kind: str
     cause: str
     answers: dict[Answer, str]
+    warning: str | None
+    """What answering now would cost, once the proof of the unlock has ended."""
+    notifying: bool
     needs_window: bool
+
+
+class Rules(TypedDict):
+    requires_enrolment: bool
+    forbids: list[Act]
+    allows_trial: bool
+    max_pause_minutes: int
 
 
 class Status(TypedDict):
@@ -71,6 +81,7 @@ class Status(TypedDict):
     paused_until: int | None
     trial: Trial | None
     offer: Offer | None
+    policy: Rules
     problems: list[Problem]
     pid: int
 
