@@ -46,3 +46,9 @@ def test_a_file_of_other_events_is_an_empty_recording(tmp_path):
 def test_a_bad_file_is_refused_with_the_place(tmp_path, text, cause):
     with pytest.raises(TypeGuardError, match=cause):
         read(tmp_path, text)
+
+
+@pytest.mark.parametrize("cell", ["Left-Down", "left_down.", "\uff4c\uff45\uff46\uff54 down"])
+def test_an_event_is_known_however_it_is_typed(tmp_path, cell):
+    (path := tmp_path / "a.pointer.csv").write_text(f"t_ms,event,x,y\n0,{cell},1,2\n", encoding="utf-8")
+    assert [event.name for event in read_pointer(path).events()] == ["left_down"]

@@ -18,7 +18,7 @@ from typeguard_daemon.engine.setups import MAX_SETUPS, Setup, adding
 
 MOST_DEVICES = 4
 _STEP = 25
-"""Pieces of evidence in one step of adaptation."""
+"""The number of pieces of evidence in one step of adaptation."""
 _MOST_WAITING = 500
 _LONGEST_NAME = 50
 
@@ -45,13 +45,13 @@ class OwnersUse:
             self._forget()
         if evidence.weak and evidence.sample is not None and -math.inf < self._owner_t <= evidence.began_t:
             self._waiting.append(evidence)
-        vouched_until = math.inf if self._by_password else -math.inf
+        owners_until = math.inf if self._by_password else -math.inf
         if evidence.owner_since is not None and context.owner_t == evidence.t:
             self._owner_t = evidence.t if self._owner_t == -math.inf else self._owner_t
             # Keys can be judged late, so it is when they were typed that counts.
-            vouched_until = max(vouched_until, evidence.owner_since)
+            owners_until = max(owners_until, evidence.owner_since)
         known = []
-        while self._waiting and self._waiting[0].t <= vouched_until:
+        while self._waiting and self._waiting[0].t <= owners_until:
             known.append(self._waiting.popleft())
         return known
 

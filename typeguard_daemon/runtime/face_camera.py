@@ -1,4 +1,4 @@
-"""The daemon's hold on the camera that faces the user: which one it is, each glance, and what is wrong with it."""
+"""Chooses the camera that faces the user, carries out each glance, and reports what is wrong with that camera."""
 
 import asyncio
 import logging
@@ -48,7 +48,7 @@ class FaceCamera:
         self._locked_for: Sequence[View] = ()
         self.name: str | None = None
         self.verdict: Verdict | None = None
-        """That of the latest glance."""
+        """The verdict of the latest glance."""
 
     @property
     def off(self) -> TypeGuardError | None:
@@ -96,7 +96,7 @@ class FaceCamera:
         verdict = self.verdict = judge(face.template, self._views) if self._views else None
         if verdict in {Verdict.OWNER, Verdict.STRANGER, Verdict.UNSURE}:
             self._unseen = 0
-        elif verdict is Verdict.NOBODY and not (at_rest or await self._idle.inhibited()):  # Players imitate input.
+        elif verdict is Verdict.NOBODY and not (at_rest or await self._idle.inhibited()):  # A film may fake input.
             self._unseen += 1
         unseen = _UNSEEN if self._unseen >= _UNSEEN_GLANCES else None
         self._last_problem = {None: _BUSY, Verdict.BLIND: _COVERED}.get(verdict, unseen)

@@ -15,13 +15,13 @@ from typeguard_daemon.recognition import Template
 NO_STROKES_LOG_ODDS = -20.0
 _BATCH = 256
 _UNUSUAL_SHARE = 0.05
-"""Of an owner's stretches of use, those that look no more like them than a stranger's do."""
+"""The share of an owner's stretches of use that are assumed to look like a stranger's."""
 
 
 @dataclass(frozen=True)
 class Calibration:
     usual_drift: Array
-    """(traits)"""
+    """(traits) how much each trait varies between the stretches of use of a typical person."""
     intercept: float
     slope: float
 
@@ -44,7 +44,7 @@ class Calibration:
 
 
 def allowing_for_unusual_use(log_odds: Array) -> Array:
-    """For a score that may be added to another kind's. It keeps the order and the sign, and never goes far below zero.
+    """Puts a soft floor under a score that may be added to another kind's. It keeps the order and the sign.
 
     The normal model finds an owner's odd stretch all but impossible, which would overrule keys that are right.
     """

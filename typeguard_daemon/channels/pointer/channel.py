@@ -12,7 +12,7 @@ from typeguard_daemon.channels.sensing import Activity, Deliver, Sensor
 from typeguard_weights import WEIGHTS
 
 HOP_STROKES = 8
-"""The strokes in each piece of evidence."""
+"""The number of strokes that each piece of evidence adds."""
 _SUFFIX = ".pointer.csv"
 
 
@@ -26,7 +26,7 @@ class PointerChannel(Channel):
     def recogniser(self, weights: Path) -> LiveRecogniser[Pointer]:
         from typeguard_daemon.channels.pointer.recogniser import PointerRecogniser, weight_files
 
-        # `typeguard train` writes the typing encoders only.
+        # `typeguard train` writes no pointer weights, so the shipped ones serve if the folder has none.
         return PointerRecogniser(weights if weight_files(weights)[0].exists() else WEIGHTS)
 
     def shows_maker(self, recording: Pointer) -> bool:

@@ -10,7 +10,7 @@ from typeguard_daemon.channels.pointer.movement import MOVEMENT_FEATURES, moveme
 from typeguard_daemon.channels.pointer.strokes import REST, TICK_S, Stroke
 
 COARSE_TICK_S = 0.125
-"""For a pointer that reports too seldom to fill ordinary ticks, as over a remote desktop."""
+"""The length of a tick for a device that reports too seldom to fill ordinary ticks, as over a remote desktop."""
 TIMING_FEATURES = 22
 FEATURES = TIMING_FEATURES + MOVEMENT_FEATURES
 """The first says whether the ticks are coarse, and the second whether the pointer moved."""
@@ -62,7 +62,7 @@ def _timing(strokes: Sequence[Stroke], spans_s: Array, moved: Array, is_coarse: 
     is_double = is_released & presses & (whole_s < 0.3)
     aims = presses & moved & ~is_double
     lead_s, _, tail_s = spans_s.T
-    # Holds enter as they are, not as logarithms, so that their mean survives the rounding to ticks.
+    # The lengths of clicks are not turned into logarithms, because rounding to ticks would then bias their mean.
     return np.column_stack(
         [
             np.full(len(strokes), is_coarse),

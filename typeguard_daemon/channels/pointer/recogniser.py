@@ -17,7 +17,7 @@ from typeguard_daemon.recognition import Template
 from typeguard_weights import WEIGHTS
 
 FEWEST_ENROLMENT_STROKES = 100
-"""From recordings that the user chose."""
+"""The fewest strokes that are enrolled from recordings which the user chose."""
 
 
 def weight_files(folder: Path) -> tuple[Path, Path]:

@@ -1,6 +1,8 @@
 """Pointer events over time, and their `.pointer.csv` file."""
 
 import csv
+import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import compress
@@ -30,7 +32,7 @@ class PointerEvent(NamedTuple):
     x: float
     y: float
     device: str = ""
-    """A recording names none."""
+    """It is empty for an event from a file."""
 
     @property
     def t(self) -> float:
@@ -75,10 +77,15 @@ class Pointer:
         return type(self)(self.t_s[rows], self.code[rows], self.xy[rows])
 
 
+def _event_name(cell: str) -> str:
+    """Case, spaces and punctuation play no part, so `Left-Down` is `left_down`."""
+    return "_".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", cell).lower()))
+
+
 def read_pointer(path: Path) -> Pointer:
     """Rows of other events are ignored, whatever their cells hold."""
     table = read_table(path, required=_COLUMNS, most_mib=32, text="event")
-    spelt = {cell: "_".join(cell.lower().split()) for cell in set(table.columns["event"])}
+    spelt = {cell: _event_name(cell) for cell in set(table.columns["event"])}
     is_known = [spelt[cell] in _EVENT_CODE for cell in table.columns["event"]]
     columns = {name: list(compress(cells, is_known)) for name, cells in table.columns.items()}
     table = replace(table, columns=columns, lines=list(compress(table.lines, is_known)))

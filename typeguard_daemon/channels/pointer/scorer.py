@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 _WINDOW_HOPS = 24
 GLANCE_SUSPICION = 1.5
-"""The running sum at which to ask for a look at the face, long before the pointer could lock."""
+"""The scorer keeps a CUSUM of its own, and asks for a glance at this value, long before the pointer could lock."""
 _NEEDED_LOG_ODDS = (-2.0, 1.0)
 """Below this, use counts against the owner: for the shortest enrolment, and for a complete one.
 
@@ -33,7 +33,7 @@ _MORE_FOR_NO_GLANCE = 0.75
 """In log odds. A needless glance costs the owner nothing, so doubt that could never lock may still ask for one."""
 _SUPPORT_PER_LOG_ODDS = 0.4
 SUPPORT_RANGE = (-0.125, 0.5)
-"""For each piece of evidence. An owner's traits move with the kind of work, for many minutes at a time."""
+"""The bounds on one piece of evidence. The lower is small, because an owner can point oddly for many minutes."""
 _ASK_OF_A_DEVICE_EVERY_S = 600.0
 
 
@@ -117,7 +117,7 @@ class PointerScorer(Scorer):
         return replace(evidence, support=support, setup=own[int(margins.argmax())], asks_glance=asks_glance)
 
     def _is_unknown_after_gap(self, t: float, context: Context) -> bool:
-        """Until the owner has been seen with some device, every device is unknown, which says nothing."""
+        """It is false until the owner has been seen with some device, since every device is unknown before then."""
         known = context.owners_devices.get(self._channel, ())
         is_unknown = bool(self._device and known) and self._device not in known
         is_due = t - self._asked_about.get(self._device, -math.inf) >= _ASK_OF_A_DEVICE_EVERY_S

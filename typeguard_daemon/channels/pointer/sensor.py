@@ -33,7 +33,7 @@ class PointerSensor(Sensor):
         self._evdev, self._adapts = False, True
         self._learnt: Mapping[str, float] = {}
         self._device: str | None = None
-        """The one that was used last."""
+        """The name of the device that was used last."""
 
     def tend(self, need: Need, now: float) -> None:
         settings = need.settings

@@ -19,8 +19,8 @@ _NOTCHES = {"scroll_up": -1, "scroll_down": 1}
 _REST_TICKS = 14
 _LONGEST_TICKS = 94
 _LONGEST_WAIT_TICKS = 94  # A button pressed later than this has nothing to do with the movement before it.
-_MOST_IN_PLACE = 4  # The strokes of a double click. More clicks on one spot are the task's doing, or a program's.
-_LEAST_BOW = 0.003  # Of the stroke's extent. A hand draws no straighter line.
+_MOST_IN_PLACE = 4  # A double click has four strokes. More clicks on one spot say little of the person.
+_LEAST_BOW = 0.003  # As a share of the stroke's length. A hand cannot draw a straighter line.
 
 
 @dataclass(slots=True)

@@ -15,7 +15,7 @@ type Rows = Any
 """(..., 2 * traits + 1), as a NumPy array or a PyTorch tensor."""
 
 _SHARED_VARIANCE = 5.0
-"""How far the work and the device move a trait. A stranger at the owner's desk shares them, so they prove nothing."""
+"""The variance of a trait that is due to the task and the device, which a stranger at the owner's desk shares."""
 
 
 def stroke_count(summaries: Rows) -> Rows:

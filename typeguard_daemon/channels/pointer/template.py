@@ -12,7 +12,7 @@ from typeguard_daemon.channels.pointer.summary import stroke_count, traits
 from typeguard_daemon.recognition import Template
 
 FEWEST_SETUP_STROKES, COMPLETE_STROKES = 400, 6000
-"""Of everyday work, about a quarter of an hour and three hours. The second usually spans several kinds of work."""
+"""A set-up is first used after about 15 minutes of pointing. It grows for about three hours, to cover varied work."""
 _BLOCK_STROKES = 100
 _USUAL_DRIFT_BLOCKS = 10  # The usual drift counts as much as this many blocks of the person's own.
 _ADAPTATION_STROKES = 5000
@@ -20,7 +20,7 @@ _LARGEST_ADAPTATION = 0.2
 
 
 def template_of(rows: Array, usual_drift: Array) -> Template:
-    """From summary rows in time order."""
+    """The summary rows must be in time order, because drift is measured between consecutive blocks of them."""
     whole = rows.sum(0)
     block = (stroke_count(rows).cumsum() - stroke_count(rows)) // _BLOCK_STROKES
     blocks = np.add.reduceat(rows, np.unique(block, return_index=True)[1])

@@ -27,7 +27,7 @@ def add_look(template: Template, views: Sequence[View]) -> Template:
 
 
 def choose_embeddings(views: Sequence[View], least: int) -> list[Array]:
-    """The most typical clear face, then each time the one least like those chosen, so that no pose outweighs others."""
+    """Chooses by farthest-point sampling from the most typical clear face, so that no pose outweighs the others."""
     alone = [view.in_front[0] for view in views if len(view.in_front) == 1]
     embeddings = np.array([face.embedding for face in alone if face.clear])
     if len(embeddings) < least:

@@ -26,7 +26,7 @@ class Face:
     size: float
     """The face's width over the picture's shorter side. It is about 0.35 at arm's length."""
     embedding: Array | None = None
-    """None if the face could not be aligned, as in profile, or was one too many."""
+    """None if the face could not be aligned, as in profile, or was not among the largest few."""
     turn: float = 0
     """Degrees between where the face points and the camera."""
     brightness: float = 0

@@ -36,7 +36,7 @@ class Glance:
 
     @property
     def done(self) -> bool:
-        """Only the owner ends a glance early. Before any other verdict, they get every chance to be seen."""
+        """A glance ends early only when it finds the owner, so that every frame is tried before any other verdict."""
         return (
             self.verdict == Verdict.OWNER
             or len(self.views) >= _MOST_VIEWS

@@ -10,7 +10,7 @@ from typeguard_daemon.checks.face.faces import Face, find_faces
 from typeguard_daemon.checks.face.networks import FaceNetworks
 
 _NEAR_SIZE = 0.2
-"""A face about one metre from a laptop's camera."""
+"""The `Face.size` of someone about one metre from a laptop's camera."""
 _AS_NEAR = 0.8
 _THUMBNAIL = (80, 60)
 _LEAST_EDGE, _LEAST_ROOM_LIGHT = 3, 40  # Grey levels.
