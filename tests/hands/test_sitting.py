@@ -27,7 +27,7 @@ TURNED = 1.2 * np.exp(0.5j)
 @cache
 def windows(take):
     hands = typing_hands(1, 12, take)
-    return [Glimpse.of(0, one, np.ones(2, bool), None) for one in resample(hands, hands.t[0] + np.arange(20) * HOP_S)]
+    return [Glimpse.of(0, one, np.ones(2, bool), []) for one in resample(hands, hands.t[0] + np.arange(20) * HOP_S)]
 
 
 @cache
@@ -156,7 +156,7 @@ def test_another_light_locks_nobody(light):
     assert not desk.is_locked_by(seen(1, LIGHTS[light]))
 
 
-@pytest.mark.parametrize("person", ["darker skin", "yellower skin", "blue sleeves"])
+@pytest.mark.parametrize("person", OTHER_PEOPLE)
 def test_other_skin_or_sleeves_are_locked_even_after_the_light_has_changed(person):
     desk = Desk()
     desk.type(seen(0))

@@ -8,6 +8,7 @@ import numpy as np
 from typeguard_daemon.arrays import Array, Image
 from typeguard_daemon.camera.region import as_complex
 from typeguard_daemon.channels.hands.recording import KNUCKLES, PALM, PARENT, WRIST
+from typeguard_daemon.channels.hands.sitting import unseen
 
 Change = Callable[[Image, Array], Image]
 """It is given a frame and the (2, 21, 2) joints that were tracked in it."""
@@ -22,6 +23,24 @@ def relit(gains_bgr: tuple[float, float, float] = (1, 1, 1), gamma: float = 1, s
         return _bytes(lit * np.linspace(1 + slope, 1 - slope, image.shape[1], dtype=np.float32)[:, None])
 
     return change
+
+
+def pool_of_light(gains_bgr: tuple[float, float, float], radius: float) -> Change:
+    """A desk lamp that lights the hands and what is near them. `radius` is a share of the picture."""
+
+    def change(image: Image, joints: Array) -> Image:
+        height, width = image.shape[:2]
+        x, y = np.nan_to_num(unseen.mean(joints, (0, 1))) / (width, height)
+        distance = np.hypot(np.linspace(0, 1, width) - x, np.linspace(0, 1, height)[:, None] - y)
+        inside = np.interp(distance, (0.85 * radius, 1.15 * radius), (1, 0))[..., None]
+        return _bytes(image * (1 + inside * np.subtract(gains_bgr, 1)))
+
+    return change
+
+
+def saturated(factor: float) -> Change:
+    mixing = factor * np.eye(3) + (1 - factor) / 3
+    return lambda image, _joints: np.asarray(cv2.transform(image, mixing), np.uint8)
 
 
 def other_skin(gains_bgr: tuple[float, float, float]) -> Change:
@@ -75,6 +94,8 @@ LIGHTS = {
     "cold": relit((1.3, 1, 0.75)),
     "exposure": relit(gamma=0.65),
     "lamp": relit((1.1, 1.25, 1.4), slope=0.35),
+    "desk lamp": pool_of_light((1.27, 1.45, 1.54), 0.4),
+    "saturated": saturated(1.35),
 }
 OTHER_PEOPLE = {
     "darker skin": other_skin((0.55, 0.6, 0.7)),

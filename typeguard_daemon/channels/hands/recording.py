@@ -23,6 +23,11 @@ PARENT = [0, 0, 1, 2, 3, 0, 5, 6, 7, 0, 9, 10, 11, 0, 13, 14, 15, 0, 17, 18, 19]
 """Each joint's neighbour on the way to the wrist."""
 SPOTS = ("back", "fingers", "rings", "nails", "watch", "cuff", "sleeve")
 """Where a hand's colour is read."""
+GRID_COLUMNS, GRID_ROWS = 16, 12
+CELLS = (
+    (np.arange(GRID_COLUMNS) + 0.5) / GRID_COLUMNS + 1j * (np.arange(GRID_ROWS)[:, None] + 0.5) / GRID_ROWS
+).ravel()
+"""Where the backdrop's colour is read: complex points, in fractions of the picture's width and height."""
 
 MAX_UNPACKED_BYTES = 2**31
 _SMALL_FILE_BYTES = 8 * 2**20
@@ -53,12 +58,14 @@ class NoHands(NothingFound):
 
 @dataclass(frozen=True, repr=False)
 class Look:
-    """The colours of the hands and of their surroundings, as `colour.tones`. It is never stored."""
+    """The colours of the hands and of their surroundings, as BGR from 0 to 255. It is never stored."""
 
     spots: Array
     """(2, SPOTS, 3), NaN where out of the picture."""
+    places: Array
+    """(2, SPOTS) where each spot is, in the unit of `CELLS`."""
     backdrop: Array
-    """(cells, 3) a coarse grid over the picture, NaN where an arm hides it."""
+    """(CELLS, 3), NaN where an arm hides it or it is overexposed."""
 
 
 @dataclass(frozen=True)

@@ -91,8 +91,7 @@ class HandScorer(Scorer):
     ) -> float | None:
         if context.unlocked_t != self._sitting.unlocked_t:
             self._sitting = Sitting(context.unlocked_t)
-        look = next((frame.look for frame in reversed(self._frames) if frame.look), None)
-        glimpse = Glimpse.of(t, window, is_typing(window), look)
+        glimpse = Glimpse.of(t, window, is_typing(window), [frame.look for frame in self._frames if frame.look])
         keys = context.latest.get(KEYS.name)
         # The sitting dates a gap from its own last window. Keys from before the hands really left show nothing.
         if keys and keys.owner_since is not None and keys.owner_since < self._easing.left_t - HOP_S:

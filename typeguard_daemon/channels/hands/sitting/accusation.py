@@ -16,12 +16,13 @@ _LOW_SHARE = 0.25  # An owner looks odd for a moment, and a stranger all the tim
 _MIDDLE_SHARE = 0.5  # In one window a stranger may happen to look like a change of view.
 # For each measure, where suspicion begins and where it would lock alone.
 _POSTURE, _PLACE, _ZOOM = (1.65, 2.1), (0.15, 0.6), (0.075, 0.105)
-_SKIN, _ARM, _DETAIL = (1.0, 1.8), (1.3, 2.1), (1.5, 6.0)
+_SKIN, _ARM, _DETAIL = (0.09, 0.17), (0.24, 0.42), (0.25, 1.0)
 _MOST_FOR_PLACE = _MOST_FOR_DETAIL = 3.0
 _MOST_WHILE_KEYS_MAY_CLEAR = 3.0
 _ONE_HAND = 0.85
 _MOVED_VIEW, _LENIENCY = (0.05, 0.11), (1.0, 2.5)
 _KEYS_AGAINST = -2.0
+_ARM_WEIGHTS = (1.2, 0.85)
 _SKIN_SPOTS, _ARM_SPOTS, _DETAIL_SPOTS = (
     [SPOTS.index(spot) for spot in spots]
     for spots in (("back", "fingers"), ("cuff", "sleeve"), ("rings", "nails", "watch"))
@@ -62,7 +63,7 @@ def _appearance(colours: Array) -> float:
         low, windows = _low(measure)
         return _level(float(unseen.mean(low)), windows, bounds)
 
-    skin, arm = (unseen.mean(colours[..., spots], 2) for spots in (_SKIN_SPOTS, _ARM_SPOTS))
+    skin, arm = unseen.mean(colours[..., _SKIN_SPOTS], 2), unseen.mean(colours[..., _ARM_SPOTS] * _ARM_WEIGHTS, 2)
     detail = min(level(unseen.quantile(colours[..., _DETAIL_SPOTS], 1, 2), _DETAIL), _MOST_FOR_DETAIL)
     return max(level(skin, _SKIN), level(arm, _ARM)) + detail
 

@@ -1,54 +1,72 @@
-"""What a change of light can explain of a change in colour, going by the still parts of the picture."""
+"""What a change of light did to the still parts of the picture, and so what it should have done to the hands.
+
+Lamps, daylight, exposure and white balance all change a colour by a smooth function of that colour and of its place.
+That function is fitted to the backdrop's cells by Bayesian linear regression, which also says how unsure it is of a
+colour that the backdrop lacks. Colours are BGR from 0 to 255, and places are as in `CELLS`.
+"""
 
 import numpy as np
 
 from typeguard_daemon.arrays import Array
-from typeguard_daemon.channels.hands.colour import TO_LOG_BGR, TO_TONES
+from typeguard_daemon.channels.hands.colour import TO_OPPONENTS
+from typeguard_daemon.channels.hands.recording import CELLS
 from typeguard_daemon.channels.hands.sitting import unseen
 
-_FEWEST_CELLS = 20
-_FEWEST_LOOKS, _SAME_LIGHT = 8, 0.1
-_OVERSHOOT = 1.3  # Hands may catch more of a new light than the desk does.
-_UNEVENNESS = 1.5
-_RANKS = (0.03, 0.25, 0.5, 0.75, 0.97)
-_STEEPEST_CURVE, _FLICKER = 8.0, 0.06
+_ROUNDS = 4
+_NEAR_CELLS, _FITTING_SHARE = 30, 0.4
+"""The fit is judged by this share of the cells nearest the hands. Others may show a moved mug, or another shirt."""
+_LEAST_NOISE, _LEAST_CHANGE = 1.5, 3.0  # Levels of 255.
+_NOISE_MARGIN = 2.0  # Neighbouring cells err alike, so each says less than its own noise suggests.
+_LARGE_SHARE = 0.8
+_LAMP_RADIUS = 0.25  # Of the picture.
 
 
-def unexplained(old_spots: Array, old_backdrops: Array, spots: Array, backdrop: Array) -> Array:
-    """The distance in tone from (N, S, 3) old spots to (S, 3) new ones that is left, as (N, S).
+class LightChange:
+    """From each of N old backdrops to one new one. Each must share some cells with it."""
 
-    Each colour channel may have changed by anything from nothing, as when only the desk has changed, to a little more
-    than the backdrop did. That explains much, so only the old looks in the most similar light are used. The others
-    give NaN, as do those that share too little backdrop with the new one.
-    """
-    changes = backdrop - old_backdrops
-    before, after = old_backdrops + 0 * changes, backdrop + 0 * changes  # Only the cells that are seen both times.
-    usual = unseen.quantile(changes, 0.5, 1)[:, None]
-    gain, old = usual @ TO_LOG_BGR, old_spots @ TO_LOG_BGR
-    # If most cells are as they were, the light is too, and the rest may be another person's shirt.
-    most = _STEEPEST_CURVE * (np.abs(gain).max(-1, keepdims=True) - _FLICKER).clip(0)
-    by_curve = _curve(_ranks(before @ TO_LOG_BGR), _ranks(after @ TO_LOG_BGR), old).clip(-most, most)
-    allowed = np.array(np.broadcast_arrays(0 * gain, _OVERSHOOT * gain, by_curve))
-    change = spots @ TO_LOG_BGR - old
-    left = np.abs((change - change.clip(allowed.min(0), allowed.max(0))) @ TO_TONES)
-    # A lamp lights the picture unevenly. A camera that sways changes each cell too, but not how many are dark.
-    by_cell = _UNEVENNESS * unseen.quantile(np.abs(changes - usual), 0.5, 1)
-    by_rank = np.abs(_ranks(after) - _ranks(before) - usual)[:, 1:-1].max(1)
-    distances = np.linalg.norm((left - np.minimum(by_cell, by_rank)[:, None]).clip(0), axis=-1)
-    light_change = np.where(np.isfinite(changes[..., 0]).sum(1) >= _FEWEST_CELLS, np.abs(gain).max((1, 2)), np.inf)
-    is_used = light_change < np.sort(light_change)[:_FEWEST_LOOKS][-1] + _SAME_LIGHT
-    return np.asarray(np.where(is_used[:, None], distances, np.nan))
+    def __init__(self, old: Array, new: Array, hands_at: Array) -> None:
+        """(N, CELLS, 3) and (CELLS, 3), NaN where hidden."""
+        self._hands_at = hands_at
+        seen = np.isfinite(new - old).all(-1)
+        distances = np.where(seen, _distances(CELLS, hands_at), np.inf)
+        is_near = seen & (distances <= np.sort(distances)[:, [_NEAR_CELLS]])
+        changes = np.nan_to_num(new - old).swapaxes(1, 2)[..., None]
+        # Regressing on the old colour alone would mistake a camera that sways for a loss of contrast.
+        terms = self._terms(np.nan_to_num((old + new) / 2), CELLS)
+        prior = np.eye(terms.shape[-1]) / np.square(_size_of_change(old, new, seen))[:, None, None, None]
+        self._weights = np.zeros((len(old), 3, terms.shape[-1], 1))
+        for _ in range(_ROUNDS):  # Each round gives less weight to the cells that the last one fitted badly.
+            misses = np.linalg.norm((changes - terms @ self._weights)[..., 0], axis=1)
+            usual_miss = unseen.quantile(np.where(is_near, misses, np.nan), _FITTING_SHARE, 1)
+            noise = _NOISE_MARGIN * np.hypot(usual_miss, _LEAST_NOISE)[:, None]
+            precision = seen / np.square(noise * (1 + np.square(misses / noise)))
+            weighted = (terms * precision[:, None, :, None]).swapaxes(2, 3)
+            self._covariance = np.linalg.inv(weighted @ terms + prior)
+            self._weights = self._covariance @ (weighted @ changes)
+
+    def at(self, colours: Array, places: Array) -> tuple[Array, Array]:
+        """For (N, S, 3) colours halfway through the change: (N, S, 3) that change, and (N, S) its standard error."""
+        terms = self._terms(colours, places)
+        variance = np.vecdot(terms @ self._covariance, terms).mean(1)
+        return (terms @ self._weights)[..., 0].swapaxes(1, 2), np.sqrt(variance)
+
+    def _terms(self, colours: Array, places: Array) -> Array:
+        """(N, S, 3) to (N, 3, S, terms). Each colour channel has a regression of its own."""
+        level = colours / 255
+        offset = (2 * places - 1 - 1j)[:, None]
+        near_hands = np.exp(-np.square(_distances(places, self._hands_at) / _LAMP_RADIUS))[:, None]
+        exposure = [np.ones_like(level), 2 * level, 4 * level * (1 - level)]
+        saturation = [2 * (np.roll(level, step, -1) - level) for step in (1, -1)]
+        lamps = [level * shape for shape in (offset.real, offset.imag, np.square(np.abs(offset)), 2 * near_hands)]
+        return np.stack(exposure + saturation + lamps, -1).swapaxes(1, 2)
 
 
-def _ranks(backdrops: Array) -> Array:
-    """(N, cells, 3) to (N, ranks, 3), from dark to light."""
-    return np.stack([unseen.quantile(backdrops, share, 1) for share in _RANKS], 1)
+def _distances(places: Array, hands_at: Array) -> Array:
+    """To the nearer hand."""
+    return np.asarray(np.fmin.reduce(np.abs(places[:, None] - hands_at), 1))
 
 
-def _curve(before: Array, after: Array, levels: Array) -> Array:
-    """How much the backdrop changed where it was as bright as each level. Exposure changes dark and light unequally."""
-    changes = np.empty_like(levels)
-    for look, channel in np.ndindex(len(levels), 3):
-        old, new = before[look, :, channel], after[look, :, channel]
-        changes[look, :, channel] = np.interp(levels[look, :, channel], old, new - old)
-    return changes
+def _size_of_change(old: Array, new: Array, seen: Array) -> Array:
+    """(N) in levels. The cells are compared by rank, because a camera that sways only shuffles them."""
+    before, after = (np.sort(np.where(seen[..., None], cells @ TO_OPPONENTS, np.nan), 1) for cells in (old, new))
+    return np.hypot(unseen.quantile(np.linalg.norm(after - before, axis=-1), _LARGE_SHARE, 1), _LEAST_CHANGE)

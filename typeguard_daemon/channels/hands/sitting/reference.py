@@ -1,6 +1,7 @@
 """The owner's hands as they have lately been seen in this sitting."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -8,8 +9,7 @@ import numpy as np
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands.recording import JOINTS, SPOTS, Look
-from typeguard_daemon.channels.hands.sitting import unseen
-from typeguard_daemon.channels.hands.sitting.appearance import Appearance
+from typeguard_daemon.channels.hands.sitting import appearance, unseen
 from typeguard_daemon.channels.hands.sitting.posture import (
     FEWEST_WINDOWS,
     Posture,
@@ -35,14 +35,14 @@ class Glimpse:
     """The same for a hand that is in view but not typing. It is no evidence, but shows whether the camera has moved."""
 
     @classmethod
-    def of(cls, t: float, window: Array, typing: Array, look: Look | None) -> Self:
+    def of(cls, t: float, window: Array, typing: Array, looks: Sequence[Look]) -> Self:
         """`window` is (2, 32, 21, 3), as `resample` gives it."""
-        hands = as_points(unseen.mean(window, 1))
+        hands, look = as_points(unseen.mean(window, 1)), appearance.typical(looks)
         look = look and replace(look, spots=np.where(typing[:, None, None], look.spots, np.nan))
         return cls(t, np.where(typing[:, None], hands, np.nan), look, np.where(typing[:, None], np.nan, hands))
 
     def swapped(self) -> Self:
-        look = self.look and replace(self.look, spots=self.look.spots[::-1])
+        look = self.look and replace(self.look, spots=self.look.spots[::-1], places=self.look.places[::-1])
         return type(self)(self.t, self.hands[::-1], look, self.resting[::-1])
 
 
@@ -50,7 +50,7 @@ class Glimpse:
 class Mismatch:
     posture: PostureMismatch
     appearance: Array
-    """(2, SPOTS), as `Appearance.compare` gives it."""
+    """(2, SPOTS), as `appearance.differences` gives it."""
 
 
 class Reference:
@@ -59,7 +59,8 @@ class Reference:
         self._mean: Array = np.full((2, JOINTS), np.nan)
         self._in_another_view = 0
         """How many of the latest glimpses in a row lie elsewhere than the rest."""
-        self._tests: tuple[Posture, Appearance | None] | None = None
+        self._posture: Posture | None = None
+        """Fitted when it is first needed, since most windows are only added."""
 
     @property
     def is_ready(self) -> bool:
@@ -74,15 +75,14 @@ class Reference:
         if self._in_another_view >= FEWEST_WINDOWS:
             self._glimpses = deque(list(self._glimpses)[-FEWEST_WINDOWS:], _MOST_WINDOWS)
             self._in_another_view = 0
-        self._mean, self._tests = unseen.mean(self._hands()), None
+        self._mean, self._posture = unseen.mean(self._hands()), None
 
     def compare(self, glimpse: Glimpse) -> Mismatch:
-        if self._tests is None:
-            looks = [held.look for held in self._glimpses if held.look][-_MOST_LOOKS:]
-            self._tests = Posture(self._hands()), Appearance(looks) if looks else None
-        (posture, appearance), glimpse = self._tests, self._on_known_sides(glimpse)
-        colours = appearance.compare(glimpse.look) if appearance and glimpse.look else np.full((2, len(SPOTS)), np.nan)
-        return Mismatch(posture.compare(glimpse.hands, glimpse.resting), colours)
+        self._posture = self._posture or Posture(self._hands())
+        glimpse = self._on_known_sides(glimpse)
+        looks = [held.look for held in self._glimpses if held.look][-_MOST_LOOKS:]
+        colours = appearance.differences(looks, glimpse.look) if glimpse.look else np.full((2, len(SPOTS)), np.nan)
+        return Mismatch(self._posture.compare(glimpse.hands, glimpse.resting), colours)
 
     def _hands(self) -> Array:
         return np.array([glimpse.hands for glimpse in self._glimpses])

@@ -5,13 +5,20 @@ import numpy as np
 
 from typeguard_daemon.arrays import Array, Image
 from typeguard_daemon.camera.region import as_complex
-from typeguard_daemon.channels.hands.colour import tones
-from typeguard_daemon.channels.hands.recording import KNUCKLES, PARENT, SPOTS, WRIST, Look
-from typeguard_daemon.channels.hands.tracking.sampling import tones_at
+from typeguard_daemon.channels.hands.recording import (
+    CELLS,
+    GRID_COLUMNS,
+    GRID_ROWS,
+    KNUCKLES,
+    PARENT,
+    SPOTS,
+    WRIST,
+    Look,
+)
+from typeguard_daemon.channels.hands.tracking.sampling import colours_at
 
-_COLUMNS, _ROWS = 16, 12
-_CELLS = ((np.arange(_COLUMNS) + 0.5) / _COLUMNS + 1j * (np.arange(_ROWS)[:, None] + 0.5) / _ROWS).ravel()
 _LEAST_SCORE = 0.5
+_OVEREXPOSED = 235  # A cell this bright cannot show that the light has grown stronger.
 _ARM_LENGTHS = np.linspace(-0.6, 2.4, 7)
 _ARM_RADIUS = 0.45  # Hand lengths, as are all lengths along the arm.
 
@@ -47,20 +54,23 @@ def look_at(image: Image, joints: Array, score: Array) -> Look:
     lengths = np.abs(points - points[:, PARENT]).sum(1) / 4
     arms = lengths * np.exp(1j * np.angle(points[:, WRIST] - points[:, KNUCKLES].mean(1)))
     places = np.moveaxis(_WEIGHTS @ points.T, -1, 0) + arms[:, None, None] * _STEPS
-    samples = np.sort(tones_at(image, places), 2)
+    samples = np.sort(colours_at(image, places), 2)
     typical = samples[:, :, 4:8].mean(2)
     typical[:, _RINGS] = samples[:, _RINGS].mean(1)  # A ring covers few of the points.
     inside = (places.real >= 0) & (places.real < width) & (places.imag >= 0) & (places.imag < height)
     spots = np.full((2, len(SPOTS), 3), np.nan, np.float32)
     spots[seen] = np.where(inside.mean(2, keepdims=True) >= 0.5, typical, np.nan)
     spots[score.mean(1) < _LEAST_SCORE] = np.nan
-    return Look(spots, _backdrop(image, points[:, [WRIST]] + arms[:, None] * _ARM_LENGTHS, _ARM_RADIUS * lengths))
+    centres = np.full((2, len(SPOTS)), np.nan, complex)
+    centres[seen] = places.real.mean(2) / width + 1j * places.imag.mean(2) / height
+    backdrop = _backdrop(image, points[:, [WRIST]] + arms[:, None] * _ARM_LENGTHS, _ARM_RADIUS * lengths)
+    return Look(spots, centres, backdrop)
 
 
 def _backdrop(image: Image, arms: Array, radii: Array) -> Array:
     height, width = image.shape[:2]
-    sparse = cv2.resize(image, (4 * _COLUMNS, 4 * _ROWS), interpolation=cv2.INTER_LINEAR)
-    cells = cv2.resize(sparse, (_COLUMNS, _ROWS), interpolation=cv2.INTER_AREA).reshape(-1, 3)
-    centres = _CELLS.real * width + 1j * _CELLS.imag * height
+    sparse = cv2.resize(image, (4 * GRID_COLUMNS, 4 * GRID_ROWS), interpolation=cv2.INTER_LINEAR)
+    cells = cv2.resize(sparse, (GRID_COLUMNS, GRID_ROWS), interpolation=cv2.INTER_AREA).reshape(-1, 3)
+    centres = CELLS.real * width + 1j * CELLS.imag * height
     covered = (np.abs(centres - arms[..., None]) < radii[:, None, None]).any((0, 1))
-    return np.where(covered[:, None], np.float32(np.nan), tones(cells))
+    return np.where((covered | (cells.mean(1) > _OVEREXPOSED))[:, None], np.float32(np.nan), cells)

@@ -7,11 +7,15 @@ from typeguard_daemon.arrays import Array, Image
 from typeguard_daemon.channels.hands.colour import tones
 
 
-def tones_at(image: Image, points: Array) -> Array:
-    """`points` (...) are complex pixels. Outside the picture the nearest edge is read."""
+def colours_at(image: Image, points: Array) -> Array:
+    """(..., 3) BGR at `points` (...), which are complex pixels. Outside the picture the nearest edge is read."""
     flat = points.reshape(-1, points.shape[-1])
     x, y = flat.real.astype(np.float32), flat.imag.astype(np.float32)
-    return tones(cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)).reshape(*points.shape, 3)
+    return cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE).reshape(*points.shape, 3)
+
+
+def tones_at(image: Image, points: Array) -> Array:
+    return tones(colours_at(image, points))
 
 
 def on_bones(starts: Array, ends: Array, along: Array, across: Array) -> Array:
