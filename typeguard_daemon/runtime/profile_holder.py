@@ -153,6 +153,8 @@ class ProfileHolder:
             await off_loop(lambda: self._file.replace(profile))
             self._opened_for = settings
             self._hold(Opened(profile, recognisers, weights_problem))
+        if not add:
+            self._reporter.usage.erase()
         added = "A set-up was added" if new.setups else "The face was enrolled"
         self._reporter.record(
             Code.PROFILE_ADDED if add else Code.PROFILE_ENROLLED, added if add else "A new profile was enrolled"
@@ -172,6 +174,7 @@ class ProfileHolder:
                 await off_loop(lambda: erase_profile(self._paths))
             finally:
                 self._forget()
+                self._reporter.usage.erase()
         self._reporter.record(Code.PROFILE_DELETED, "The profile was deleted")
 
     def _require(self) -> Opened:

@@ -17,6 +17,7 @@ from typeguard_daemon.service.messages.settings import ListSettings
 from typeguard_daemon.service.operations import Operations
 from typeguard_daemon.service.protocol import only_instance
 from typeguard_daemon.service.server import Caller
+from typeguard_daemon.storage import files
 from typeguard_daemon.storage.admin_policy import Forbidden
 from typeguard_daemon.storage.audit import AuditLog
 from typeguard_daemon.storage.audit_entry import Entry
@@ -113,6 +114,8 @@ class FileHost:
         file = self._file()
         held = open_profile(file, self.configuration.settings).profile if add and file.path.exists() else None
         file.replace(held.adding(new) if held else new)
+        if not add:
+            files.erase(self._paths.usage)
         added = "A set-up was added" if new.setups else "The face was enrolled"
         self.record(added if add else "A new profile was enrolled")
 

@@ -17,7 +17,7 @@ _CODES_OF_FIRST_RELEASE = {
         "You asked": Code.LOCK_ASKED,
         "": Code.LOCK_FAULT,
     },
-    "answer": {"me": Code.ANSWER_ME, "someone-else": Code.ANSWER_SOMEONE_ELSE, "": Code.ANSWER_PAUSE},
+    "answer": {"someone-else": Code.ANSWER_SOMEONE_ELSE, "pause": Code.ANSWER_PAUSE, "": Code.ANSWER_ME},
     "refused": {"": Code.REFUSED_PROOF_NEEDED},
     "warning": {"no lock of the screen": Code.WARNING_CANNOT_LOCK, "": Code.WARNING_PROBLEM},
     "stop": {

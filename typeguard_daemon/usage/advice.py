@@ -1,9 +1,11 @@
 """False locks per working day at each sensitivity, and the strictest one that keeps within a budget of them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from scipy.special import gammaincinv
+from scipy.optimize import brentq
+from scipy.special import gammainc
 
 from typeguard_daemon.choices import Sensitivity
 from typeguard_daemon.engine.counts import Counts
@@ -11,8 +13,10 @@ from typeguard_daemon.engine.thresholds import KEYS_PER_WORKING_DAY
 
 FEWEST_PEOPLE = 10
 """A few people make most false locks, and a smaller pilot is likely to have none of them."""
-_LEAST_DISPERSION = 2.0
+_DISPERSION = 2.0
 """One odd spell of typing often locks more than once, so even one person's locks vary more than a Poisson count."""
+_LEAST_SPREAD = 3.0
+"""The variance of people's rates over their squared mean. A pilot that misses the unlucky few would find too little."""
 _TAIL = 0.025
 
 
@@ -44,23 +48,27 @@ def false_locks(counts: Counts, level: Sensitivity) -> int:
     return max(0, counts.would_lock[level] - counts.someone_else)
 
 
-def false_lock_rate(people: Sequence[Counts], level: Sensitivity) -> Rate:
-    """A gamma interval, with the variance that is found between people.
+def false_lock_rate(people: Sequence[Counts], level: Sensitivity, for_others: bool) -> Rate:
+    """The interval holds each rate under which so many locks would be no surprise.
 
-    Its upper end allows for one more person as unlucky as the worst, since a pilot easily misses such people.
+    Their total is taken to be gamma distributed, with a variance from chance and one from how people differ.
     """
     locks, days = [false_locks(own, level) for own in people], [working_days(own) for own in people]
     total, estimate = sum(locks), sum(locks) / sum(days)
-    excess = [count - estimate * own for count, own in zip(locks, days, strict=True)]
-    between_people = sum(own**2 for own in excess) * len(people) / max(1, len(people) - 1)
-    variance, worst = max(between_people, _LEAST_DISPERSION * total), max(_LEAST_DISPERSION, *excess)
-    low = _gamma_quantile(total, variance, _TAIL) if total else 0.0
-    high = _gamma_quantile(total + worst, variance + worst**2, 1 - _TAIL)
-    return Rate(estimate, low / sum(days), high / sum(days))
+    spread = _LEAST_SPREAD * sum(own**2 for own in days) / sum(days) ** 2 if for_others else 0.0
+    if total and len(people) > 1:
+        squares = sum((count - estimate * own) ** 2 for count, own in zip(locks, days, strict=True))
+        spread = max(spread, (squares * len(people) / (len(people) - 1) - _DISPERSION * total) / total**2)
 
+    def rate_with(count: float, share_below: float) -> float:
+        def miss(log_mean: float) -> float:
+            scale = _DISPERSION + spread * math.exp(log_mean)
+            return float(gammainc(math.exp(log_mean) / scale, count / scale)) - share_below
 
-def _gamma_quantile(mean: float, variance: float, share: float) -> float:
-    return float(gammaincinv(mean**2 / variance, share)) * variance / mean
+        return math.exp(brentq(miss, -50, 50)) / sum(days) if count > 0 else 0.0
+
+    # Locks are whole numbers and a gamma variable is not, so each end is moved outwards.
+    return Rate(estimate, rate_with(total - 1, 1 - _TAIL), rate_with(total + _DISPERSION, _TAIL))
 
 
 def advise(people: Sequence[Counts], budget: float, for_others: bool = False) -> Advice:
@@ -68,8 +76,9 @@ def advise(people: Sequence[Counts], budget: float, for_others: bool = False) ->
     people = [own for own in people if working_days(own)]
     if not people:
         return Advice({}, None, "No typing has been judged")
-    rates = {level: false_lock_rate(people, level) for level in Sensitivity}
-    if for_others and len(people) < FEWEST_PEOPLE:
+    too_few = for_others and len(people) < FEWEST_PEOPLE
+    rates = {level: false_lock_rate(people, level, for_others and not too_few) for level in Sensitivity}
+    if too_few:
         return Advice(rates, None, f"It takes {FEWEST_PEOPLE} people to speak for others, and this has {len(people)}")
     return Advice(rates, *_choice(rates, budget))
 
