@@ -8,9 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-NO_MICROMAMBA = (
-    "This needs micromamba on the PATH, to fetch Python from conda-forge. Your system's packages may have it"
-)
+NO_MICROMAMBA = "This needs micromamba on the PATH, to fetch Python from conda-forge."
 
 
 @contextmanager
@@ -25,6 +23,6 @@ def unpacked(pins: Path, licences: Path, *options: str) -> Iterator[Path]:
         subprocess.run(["micromamba", "create", "--quiet", "--yes", *source, *place, *options], check=True)
         for path in prefix.glob("conda-meta/*.json"):
             record = json.loads(path.read_text(encoding="utf-8"))
-            if (texts := Path(record["extracted_package_dir"], "info", "licenses")).exists():
-                shutil.copytree(texts, licences / record["name"])
+            if record["name"] != "pip":  # micromamba adds it unasked, and no package carries it.
+                shutil.copytree(Path(record["extracted_package_dir"], "info", "licenses"), licences / record["name"])
         yield prefix

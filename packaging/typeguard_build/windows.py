@@ -1,5 +1,6 @@
 """Builds the Windows package. `packaging/build-windows` runs this."""
 
+import io
 import shutil
 import tempfile
 import zipfile
@@ -41,10 +42,11 @@ def _add_command(app: Path, launcher: Path) -> None:
 
     It has a folder of its own, so that the PATH gains no Python and no DLL.
     """
+    script = io.BytesIO()  # The launcher finds its line by the zip's offsets, which must therefore start at zero.
+    with zipfile.ZipFile(script, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("__main__.py"), "import typeguard_daemon.__main__\n")
     (command := app / "bin" / "typeguard.exe").parent.mkdir()
-    command.write_bytes(launcher.read_bytes() + b"#!<launcher_dir>\\..\\python.exe -X utf8\n")
-    with zipfile.ZipFile(command, "a") as script:
-        script.writestr(zipfile.ZipInfo("__main__.py"), "import typeguard_daemon.__main__\n")
+    command.write_bytes(launcher.read_bytes() + b"#!<launcher_dir>\\..\\python.exe -X utf8\n" + script.getvalue())
 
 
 def build(folder: Path) -> Path:

@@ -1,7 +1,4 @@
-"""Wine with no network, and the Windows package's Python for it. Both are made at first use, and kept in `.wine`.
-
-`python -m tests.windows.wine` fetches that Python ahead of time.
-"""
+"""Wine with no network, and the Windows package's Python. Both are set up at first use, and kept in `.wine`."""
 
 import os
 import shutil
@@ -24,7 +21,7 @@ _FIRST_BOOT = r'wine reg add "HKCU\Software\Wine\Drivers" /v Graphics /d null /f
 
 
 def install_python():
-    """With pytest, and without the file that would keep the checkout off its import path."""
+    """Unlike the package, this copy has pytest and heeds PYTHONPATH, so that the checkout is what runs."""
     note, wanted = CACHE / "installed", "\n".join([version(), *map(Path.read_text, (windows.PINS, LOCK))])
     if note.exists() and note.read_text() == wanted:
         return
@@ -91,7 +88,3 @@ def run_pytest(*arguments, env, prefix=CACHE / "prefix"):
     # The conftest files set up a Linux desktop.
     options = ["--noconftest", "-p", "tests.windows.driver", "-p", "no:cacheprovider", "--durations=5"]
     return _run_isolated(["wine", PYTHON, "-m", "pytest", *options, *arguments], env)
-
-
-if __name__ == "__main__":
-    install_python()
