@@ -100,7 +100,7 @@ class Cameras(Protocol):
         """Raises if the system does not let cameras be used, and has it ask the user if it never has."""
 
     def holding_mode(self, device: int | str, width: int, height: int, fps: float) -> AbstractContextManager[None]:
-        """Open and set up the camera within it. Where OpenCV cannot choose the nearest mode, this does."""
+        """A context in which to open the camera. It selects the nearest mode on systems where OpenCV cannot."""
 
 
 class Notifier(Protocol):
@@ -176,7 +176,7 @@ class Connection(Protocol):
 
     def send(self, content: bytes) -> None: ...
     def read_line(self, limit: int) -> bytes:
-        """With no newline at its end if the other end hung up."""
+        """The line lacks its newline if the other end hung up."""
 
     def close(self) -> None: ...
 
@@ -206,7 +206,7 @@ class Clock(Protocol):
 
 class PolicyFile(Protocol):
     def path(self) -> Path:
-        """No variable moves it: a user could then hide it."""
+        """No environment variable changes this path, or a user could hide the policy."""
 
     def require_admins(self) -> None:
         """Raises PolicyNotAdmins if anyone but the admin can change the file, and OSError if that cannot be read."""
@@ -229,13 +229,13 @@ class Keyring(Protocol):
 
 class Files(Protocol):
     def make_private_folder(self, folder: Path) -> None:
-        """One that exists is left as it is."""
+        """Makes a folder that only this user and the admin can open. An existing folder is left as it is."""
 
     def replace(self, draft: Path, path: Path) -> None:
         """This and `remove` may block for a moment, where a program that is reading a file is in the way."""
 
     def remove(self, path: Path) -> None:
-        """It need not exist."""
+        """Does nothing if there is no such file."""
 
     def sync_folder(self, folder: Path) -> None:
         """Makes a rename in it survive a power cut."""
@@ -279,7 +279,7 @@ class Permissions(Protocol):
         """The URL of the system's page on which the user allows it."""
 
     def key_access(self) -> KeyAccess | None:
-        """How TypeGuard can get leave to hear keys, where there is a step for it to take."""
+        """The step by which TypeGuard can get permission to hear keys, if there is one."""
 
 
 Folder = tuple[

@@ -10,7 +10,7 @@ from typeguard_daemon.errors import TypeGuardError
 
 RETRY_S = 5
 _MISSES_UNTIL_DEAF = 3
-_MISS_EVERY_S = 0.9  # Requests cause looks in quick succession, which would all see the same press.
+_MISS_EVERY_S = 0.9  # Each request causes a poll, and polls that close together would all see the same press.
 
 
 class KeysUnheard(TypeGuardError):
@@ -41,7 +41,7 @@ class Keyboard:
 
     @property
     def live(self) -> bool:
-        """A listener that is opening counts, or each unlock would begin with a moment of lost protection."""
+        """A listener that is still opening counts as live, or each unlock would be reported as a loss of keys."""
         return (self._listener is not None or self._opening.under_way) and self.problem is None
 
     @property

@@ -10,7 +10,7 @@ from typeguard_daemon.desktop.presses import Listener
 
 
 class Opening[L: Listener | PointerListener]:
-    """It opens on a thread where that is slow, and otherwise at once."""
+    """Opens a listener on a thread if listeners are slow to open on this system, and otherwise at once."""
 
     def __init__(self) -> None:
         self._attempt: Future[L] | None = None

@@ -52,7 +52,7 @@ def named(name: str) -> Camera | None:
 
 
 def require_consent() -> None:
-    """OpenCV cannot ask for it from a worker thread."""
+    """OpenCV cannot ask for consent from a worker thread, so it is asked for here."""
     av = frameworks.load("AVFoundation")
     status = av.AVCaptureDevice.authorizationStatusForMediaType_(av.AVMediaTypeVideo)
     if status == av.AVAuthorizationStatusNotDetermined:

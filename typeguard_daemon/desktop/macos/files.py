@@ -15,5 +15,5 @@ __all__ = ["make_private_folder", "open_for_writing", "remove", "replace", "sync
 
 
 def open_for_writing(path: Path) -> bool:
-    """macOS does not tell."""
+    """macOS has no call that tells whether another program is writing a file."""
     return False

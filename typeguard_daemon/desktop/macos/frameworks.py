@@ -10,7 +10,7 @@ _ANY_INPUT = 0xFFFFFFFF
 
 @cache
 def library(path: str) -> Any:
-    """One that PyObjC does not wrap."""
+    """Loads a framework that PyObjC does not wrap."""
     return ctypes.CDLL(path)
 
 
@@ -23,7 +23,7 @@ def quartz() -> Any:
 
 
 def releasing() -> Any:
-    """Frees Objective-C's temporary objects at its end. With no Cocoa event loop, nothing else ever does."""
+    """A context that frees Objective-C's temporary objects. The daemon has no Cocoa event loop to do that."""
     return load("objc").autorelease_pool()
 
 

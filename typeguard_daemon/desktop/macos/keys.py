@@ -1,4 +1,4 @@
-"""Keys by position, leave to hear them, and whether Secure Input hides them."""
+"""Keys by position, the permission to hear them, and whether Secure Input hides them."""
 
 import subprocess
 import sys
@@ -55,7 +55,7 @@ def open_listener(on_edge: OnEdge, evdev: bool) -> Listener:
 
 
 def _new_process_may_listen() -> bool:
-    """A process often keeps the first answer that it got (BongoCat#32). A child has the same permissions."""
+    """macOS often repeats its first answer to a process (BongoCat#32). A child gets a fresh one, for the same app."""
     return subprocess.run([sys.executable, "-I", "-S", "-c", _PREFLIGHT], capture_output=True).stdout.strip() == b"1"
 
 

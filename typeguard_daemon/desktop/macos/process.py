@@ -8,4 +8,4 @@ LISTENS_IN_CHILDREN = False
 
 
 def release_memory() -> None:
-    """macOS takes it back by itself."""
+    """macOS reclaims freed memory without being asked."""

@@ -1,4 +1,4 @@
-"""launchd has no watchdog, but it restarts a process that its own alarm ends."""
+"""launchd has no watchdog. So the daemon keeps postponing an alarm that would kill it, and launchd then restarts it."""
 
 import os
 import signal

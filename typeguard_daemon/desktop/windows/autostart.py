@@ -24,7 +24,7 @@ def _value_name(item: str) -> str:
 
 def command(*arguments: str) -> list[str]:
     _, *rest = process.module_command(f"{__package__}.starter", *launchers.own_environment(), *arguments)
-    return [str(Path(sys.executable).with_name("pythonw.exe")), *rest]  # It opens no console.
+    return [str(Path(sys.executable).with_name("pythonw.exe")), *rest]  # pythonw opens no console window.
 
 
 def _delete(root: int, key: str, item: str) -> None:
@@ -33,16 +33,17 @@ def _delete(root: int, key: str, item: str) -> None:
 
 
 def _starts_from(root: int) -> bool:
-    """Task Manager turns an item off by leaving it in place, and noting an odd number elsewhere."""
+    """When Task Manager turns an item off, the item stays, and an odd number is written under another key."""
     switch = registry_value(root, _SWITCHES, _value_name(_DAEMON))
     return bool(registry_value(root, RUN, _value_name(_DAEMON))) and not (switch and switch[0] % 2)
 
 
 class RunKey:
-    path = Path("HKEY_CURRENT_USER", RUN)
+    def __init__(self) -> None:
+        self.path = Path("HKEY_LOCAL_MACHINE" if _starts_from(winreg.HKEY_LOCAL_MACHINE) else "HKEY_CURRENT_USER", RUN)
 
     def install(self) -> None:
-        """Beside the admin's items, the user's own would start everything twice, and outlive the program."""
+        """A user gets no items if the admin has installed them for everyone, or both sets would start."""
         if not _starts_from(winreg.HKEY_LOCAL_MACHINE):
             for name, arguments in _ITEMS.items():
                 add_login_item(name, *arguments)

@@ -1,4 +1,4 @@
-"""Cameras by their device paths, as Media Foundation lists them. It leaves infrared ones out."""
+"""Cameras by their device paths, as Media Foundation lists them. Its list has no infrared cameras."""
 
 import re
 from contextlib import nullcontext
@@ -11,7 +11,7 @@ from typeguard_daemon.errors import TypeGuardError
 
 _MEDIA_FOUNDATION = 1400
 """Added to a camera's number, it keeps OpenCV from trying DirectShow too, where that number may be another camera."""
-# Without its prefix a name is no path, so looking for a video file of that name opens no device.
+# These parts are cut from a device path. What is left is not a path, so testing it as a video file opens no device.
 _SAME_FOR_ALL = re.compile(r"^\\\\\?\\|#\{[-0-9a-f]+\}|\\global$")
 _CONSENT = r"SOFTWARE\Microsoft\Windows\CurrentVersion\CapabilityAccessManager\ConsentStore\webcam"
 

@@ -22,5 +22,5 @@ def awake() -> float:
 
 
 def age_s(stamp_ms: int) -> float:
-    """Of an input event. Its stamp has 32 bits, and may lie a little in the future."""
+    """How long ago an input event happened. Its stamp wraps at 32 bits, and may lie a little in the future."""
     return max(INT(GetTickCount() - stamp_ms).value, 0) / 1000

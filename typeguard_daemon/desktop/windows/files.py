@@ -13,7 +13,7 @@ _OPEN_FOLDERS = 0x02000000  # FILE_FLAG_BACKUP_SEMANTICS
 _SHARING_VIOLATION = 32
 _FAR_BYTE = 2**30  # A lock keeps others from writing to its bytes, so it lies beyond the file's end.
 _PASSED_TO_CONTENTS = "OICI"
-_WAITS_S = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7)  # Together, too short for the daemon to count as frozen.
+_WAITS_S = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7)  # Their sum is too short for the daemon to count as frozen.
 
 CreateDirectory = function("kernel32", "CreateDirectoryW", INT, POINTER, POINTER)
 CreateFile = function("kernel32", "CreateFileW", POINTER, POINTER, DWORD, DWORD, POINTER, DWORD, DWORD, POINTER)
@@ -60,14 +60,14 @@ def _once_free(change: Callable[[], object]) -> None:
 
 
 def sync_folder(folder: Path) -> None:
-    """Not every file system can."""
+    """Some file systems cannot flush a folder, so a failure is ignored."""
     sharing = _SHARE_READ | _SHARE_WRITE | _SHARE_DELETE
     with suppress(OSError), closing(_open(folder, winapi.GENERIC_WRITE, sharing)) as handle:
         FlushFileBuffers(handle)
 
 
 def open_for_writing(path: Path) -> bool:
-    """Windows refuses a reader who will not share the file with writers, while there is one."""
+    """Opens the file without sharing it with writers. Windows refuses that if a writer already has it open."""
     try:
         winapi.CloseHandle(_open(path, winapi.GENERIC_READ, _SHARE_READ | _SHARE_DELETE))
     except OSError as refusal:

@@ -56,7 +56,7 @@ def _read(kind: int, message: int, address: int) -> Event:
         detail = int(_is_shortcut())
     else:
         first, second, detail, flags, stamp_ms = struct.unpack("iiIII", ctypes.string_at(address, 20))
-    # Stamps move in ticks of 16 ms, a sixth of a key's hold. So the arrival is more exact, unless it is late.
+    # Windows' stamps move in steps of 16 ms, so the time of arrival is more exact unless the event came late.
     age_s = clock.age_s(stamp_ms)
     return Event(t - age_s if age_s > _TWO_TICKS_S else t, message, first, second, detail, flags)
 
@@ -79,7 +79,7 @@ def main(kind: int) -> None:
         os._exit(0)
 
     procedure = ctypes.CFUNCTYPE(LRESULT, INT, WPARAM, LPARAM)(hear)
-    PeekMessage(ctypes.byref(MSG()), None, 0, 0, 0)  # Gives this thread the queue by which the hook is called.
+    PeekMessage(ctypes.byref(MSG()), None, 0, 0, 0)  # Creates this thread's message queue, which a hook needs.
     check(SetWindowsHookEx(kind, procedure, window.GetModuleHandle(None), 0))
     waiting.put(READY)
     for work in (write, end_with_parent):

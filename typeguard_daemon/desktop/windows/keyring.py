@@ -10,7 +10,7 @@ BACKEND = f"{__name__}.CredentialManager"
 
 
 class CredentialManager(WinVaultKeyring):
-    """Gives each entry a credential of its own. The library would move the profile's key aside to store another."""
+    """Gives each entry a credential of its own. By default, storing a second entry would rename the first."""
 
     def get_password(self, service: str, username: str) -> str | None:
         return super().get_password(f"{service}/{username}", username)  # type: ignore[no-untyped-call, no-any-return]

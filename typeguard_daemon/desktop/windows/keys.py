@@ -10,7 +10,7 @@ from typeguard_daemon.errors import TypeGuardError
 
 _EXTENDED, _INJECTED, _UP = 0x1, 0x10, 0x80
 _MADE_UP = 0x200  # In the scan code of the Ctrl that Windows adds to AltGr, and of the Shift that it adds to Num Lock.
-_TYPING_KEYS = frozenset(b" 0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")  # Virtual codes. Some others are down for ever.
+_TYPING_KEYS = frozenset(b" 0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")  # Some other keys always read as down.
 _QUERY_LIMITED, _TOKEN_ELEVATION = 0x1000, 20
 
 GetForegroundWindow = function("user32", "GetForegroundWindow", POINTER)
@@ -56,5 +56,5 @@ def _is_elevated(process: int) -> bool:
 
 
 def keeps_backlog() -> bool:
-    """The hook's process holds them."""
+    """The hook's process queues the keys until the daemon reads them."""
     return True

@@ -27,7 +27,7 @@ class Screen(SystemLocker):
         return session_window().subscribe() or _queried_state() is not None
 
     async def state(self) -> ScreenState:
-        """The query goes first: it knows of a lock from before this process, and no program can forge its answer."""
+        """The query outranks notifications: it sees a lock made before this process began, and cannot be forged."""
         session_window().subscribe()
         return _queried_state() or (ScreenState.LOCKED if session_window().locked else ScreenState.OPEN)
 

@@ -44,7 +44,7 @@ async def is_restarting(link: object) -> bool:
 
 
 async def start_again(link: object) -> bool:
-    """The supervisor does so by itself, unless it was ended first."""
+    """The supervisor restarts the daemon. If the supervisor has been ended, a new one is started."""
     if watchdog.supervised() and not watchdog.SUPERVISING.exists():
         autostart.manager().start()
     return watchdog.supervised()

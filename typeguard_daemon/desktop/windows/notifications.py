@@ -31,7 +31,7 @@ def _build(title: str, text: str, labels: Sequence[str]) -> int:
     SystemParametersInfo(_WORK_AREA, 0, ctypes.byref(area), 0)
     text_height = _LINE * sum(len(textwrap.wrap(line, _LETTERS_A_LINE)) or 1 for line in text.split("\n"))
     height = _FRAME + text_height + len(labels) * _BUTTON + 3 * _GAP
-    top = area.bottom - height - _GAP if labels else area.top + _GAP  # So that news never covers a question.
+    top = area.bottom - height - _GAP if labels else area.top + _GAP  # A notice must not cover a question.
     box = area.right - _WIDTH - _GAP, top, _WIDTH, height
     popup = window.create(window.CLASS, title, _POPUP_WITH_CLOSE_BUTTON, _ON_TOP_AND_NEVER_ACTIVE, box)
     width = _WIDTH - 3 * _GAP
@@ -63,7 +63,7 @@ class Notifier:
         self._told: window.Window | None = None
 
     async def tell(self, title: str, text: str) -> None:
-        """It stays until it is closed, or the next takes its place."""
+        """The window stays until the user closes it, or the next notification replaces it."""
         if self._told:
             self._told.close()
         self._told = _show(title, text, (), lambda _: None)

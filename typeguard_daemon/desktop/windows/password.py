@@ -17,7 +17,7 @@ async def ask_password(reason: str) -> bool:
     except OSError as error:
         raise NoPasswordPrompt from error
     try:
-        # Not its exit code, which whoever ends a process can choose.
+        # The outcome is read from its output, because whoever kills a process can choose its exit code.
         outcome = (await prompt.communicate())[0].decode().strip()
     finally:
         if prompt.returncode is None:

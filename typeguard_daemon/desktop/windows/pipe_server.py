@@ -77,7 +77,7 @@ class Endpoint:
     def close(self) -> None:
         self._accepting.cancel()
         self._waiting.close()
-        with suppress(OSError):  # A client is reading it. The name in it leads nowhere now.
+        with suppress(OSError):  # A client may be reading the file. It is harmless to leave, as its pipe is closed.
             self._path.unlink()
 
     def _new_instance(self, flags: int = 0) -> Any:

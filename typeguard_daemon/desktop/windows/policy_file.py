@@ -6,7 +6,7 @@ from typeguard_daemon.desktop.problems import PolicyNotAdmins
 from typeguard_daemon.desktop.windows import security
 from typeguard_daemon.desktop.windows.win32 import registry_value, winreg
 
-# Not ProgramData, where any user could make the folder first. This value names no variable that a user could set.
+# In ProgramData, any user could make the folder first. The path is read from the registry, as users can set variables.
 _PROGRAMS = registry_value(winreg.HKEY_LOCAL_MACHINE, r"SOFTWARE\Microsoft\Windows\CurrentVersion", "ProgramFilesDir")
 PATH = Path(_PROGRAMS, "TypeGuard", "policy.toml")
 _TRUSTED_INSTALLER = "S-1-5-80-956008885-3418522649-1831038044-1853292631-2271478464"

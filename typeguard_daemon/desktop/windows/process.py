@@ -60,4 +60,4 @@ def discard_typed_ahead() -> None:
 
 
 def release_memory() -> None:
-    """Windows takes it back by itself."""
+    """Windows reclaims freed memory without being asked."""

@@ -39,7 +39,7 @@ class _Attributes(ctypes.Structure):
 class Access(NamedTuple):
     owner: str
     allowed: list[tuple[str, int]]
-    """Each account with a mask of its rights. Entries that deny are left out, so this errs towards more."""
+    """Each account with a mask of its rights. Entries that deny are left out, so it may overstate them."""
 
 
 @contextmanager
@@ -82,7 +82,7 @@ def own_user() -> str:
 
 
 def is_admin(token: int | None = None) -> bool:
-    """Of this process by default. An administrator's programs count only once they are elevated."""
+    """Checks this process if no token is given. An administrator's programs count only when they are elevated."""
     member = INT()
     with _allocated() as sid:
         check(ConvertStringSidToSid(ADMINISTRATORS, ctypes.byref(sid)))

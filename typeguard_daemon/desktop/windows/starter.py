@@ -31,7 +31,7 @@ def supervise(command: Sequence[str]) -> None:
 
 
 def _exit_code(daemon: subprocess.Popen[bytes]) -> int:
-    """Ends a daemon that hangs. It counts its own looks, so time asleep is no hang."""
+    """Kills a daemon that hangs. It counts polls and not clock time, so a suspend is not taken for a hang."""
     silent_s = 0
     while silent_s < WATCHDOG_S:
         with suppress(subprocess.TimeoutExpired):

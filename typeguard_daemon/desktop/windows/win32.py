@@ -31,7 +31,7 @@ def function(library: str, name: str, result: Any, *arguments: Any) -> Any:
 
 
 def error(code: int | None = None) -> OSError:
-    """By default, that of this thread's last call."""
+    """The exception for a Windows error code, or for the error of this thread's last call."""
     made: OSError = _ctypes.WinError(_ctypes.get_last_error() if code is None else code)
     return made
 

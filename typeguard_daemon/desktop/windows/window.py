@@ -47,7 +47,7 @@ def _receive(window: int, message: int, first: int, second: int) -> int:
 
 @cache
 def _register() -> _WindowClass:
-    """The cache keeps the procedure alive."""
+    """The cache holds a reference to the window procedure, which Windows calls for as long as the process runs."""
     kind = _WindowClass(procedure=_Procedure(_receive), module=GetModuleHandle(None), name=CLASS)
     kind.cursor, kind.background = LoadCursor(None, _ARROW), _BUTTON_FACE_BRUSH
     check(RegisterClass(ctypes.byref(kind)))

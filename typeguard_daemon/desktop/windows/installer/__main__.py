@@ -20,7 +20,7 @@ def install() -> None:
     if source != APP and (policy := source.with_name(policy_file.PATH.name)).exists():
         # A copy takes the rights of its folder. A running daemon must not read half of it.
         files.replace(shutil.copyfile(policy, HOME / "policy.draft"), policy_file.PATH)
-    # What is registered names the Python that registers it, so the installed one does that.
+    # The login items name the Python that writes them, so the installed copy must do the registering.
     _, *register = process.module_command(str(__package__), "register")
     subprocess.run([APP / "python.exe", *register], check=True)
     print(f"TypeGuard is installed in {HOME}. It starts at each user's next login.")

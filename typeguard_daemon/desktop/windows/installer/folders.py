@@ -42,7 +42,7 @@ def put(source: Path, target: Path) -> None:
 
 
 def discard(target: Path) -> None:
-    """Its parent goes too, if nothing else is in it."""
+    """Removes the folder, and also its parent if nothing else is in that."""
     aside = _new_aside(target)
     for name in _files_in(target):
         _move_aside(target / name, aside)
@@ -72,7 +72,7 @@ def _move_aside(path: Path, aside: Path) -> None:
 
 
 def _clear(aside: Path) -> None:
-    """Also what earlier upgrades left, which may be free by now."""
+    """Removes the files moved aside, by this run or an earlier one. Those still in use go at the next boot."""
     for folder in aside.parent.glob("old-*"):
         shutil.rmtree(folder, ignore_errors=True)
     if aside.exists():

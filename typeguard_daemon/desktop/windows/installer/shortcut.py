@@ -22,7 +22,7 @@ SHGetFolderPath = function("shell32", "SHGetFolderPathW", INT, POINTER, INT, POI
 
 
 def start_menu() -> Path:
-    """That of every user."""
+    """The folder of the Start menu that all users share."""
     found = ctypes.create_unicode_buffer(_MAX_PATH)
     _require(SHGetFolderPath(None, _COMMON_PROGRAMS, None, 0, found))
     return Path(found.value)
