@@ -23,6 +23,7 @@ from typeguard_daemon.runtime.sensors import Sensors
 from typeguard_daemon.runtime.settings_watch import SettingsWatch
 from typeguard_daemon.runtime.state_store import StateStore
 from typeguard_daemon.runtime.tasks import Tasks
+from typeguard_daemon.runtime.ticker import Ticker
 from typeguard_daemon.service.server import Server
 from typeguard_daemon.storage.audit import AuditLog
 from typeguard_daemon.storage.background import off_loop
@@ -31,7 +32,6 @@ from typeguard_daemon.storage.paths import Paths
 
 RESTART_ME = 5
 """The exit code after an unapproved stop or an upgrade. Service managers restart on it, and not on 0."""
-TICK_S, LOCKED_TICK_S = 1.0, 0.5
 CHORES_EVERY_S = 600
 UPGRADE_CHECK_EVERY_S = 10
 """Short, because a module that the old daemon first loads after an upgrade comes from the new version."""
@@ -75,13 +75,13 @@ class Lifecycle:
         await self._server.keep_listening()
         watchdog.ready()
         self._heartbeat.beat()
+        ticker = Ticker(self._policy, self._sensors)
         try:
             while not self._ending.is_set():
                 await self._tick()
                 with suppress(OSError):  # With no socket it still protects.
                     await self._server.keep_listening()
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(self._ending.wait(), LOCKED_TICK_S if self._policy.known.lock else TICK_S)
+                await ticker.wait(self._ending)
             return await self._end()
         finally:
             self._server.close()

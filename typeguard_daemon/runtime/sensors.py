@@ -15,6 +15,7 @@ class Sensors:
 
     def __init__(self, idle: IdleMonitor, activity: Activity, on_input: Callable[[str, Sequence[Item]], None]) -> None:
         self._idle, self._activity, self._on_input = idle, activity, on_input
+        self.delivered_at = float("-inf")
         self._sensors = {
             channel.name: channel.sensor(partial(self._deliver, channel.name), activity) for channel in CHANNELS
         }
@@ -40,6 +41,10 @@ class Sensors:
     def recordable(self) -> list[str]:
         return [name for name, sensor in self._sensors.items() if sensor.recordable]
 
+    async def may_have_input(self) -> bool:
+        """False only if the desktop says that there has just been no input of any kind."""
+        return await self._idle.active() is not False
+
     async def tend(self, needs: Callable[[], Mapping[str, Need] | None]) -> None:
         """Call about once a second. No needs closes everything."""
         active = await self._idle.active() if needs() else None
@@ -61,6 +66,7 @@ class Sensors:
             sensor.close()
 
     def _deliver(self, channel: str, items: Sequence[Item]) -> None:
+        self.delivered_at = system.now()
         for name, sensor in self._sensors.items():
             if name != channel:
                 sensor.wake()
