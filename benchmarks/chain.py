@@ -1,48 +1,62 @@
-"""Capture, tracker and engine together, in real time at 640x480 and 100 fps, held to one core. Linux only."""
+"""Capture, decoding, tracker and engine together at full rate, in real time and held to one core. Linux only."""
 
 import os
-import tempfile
+import queue
 import time
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from benchmarks.tracker import PEER, rendered, run_json
-from typeguard_daemon.camera.capture import Capture
+from benchmarks.footage import FPS, Webcam, run_peer, write_jpegs
+from typeguard_daemon.channels.hands.camera_thread import CameraThread
+from typeguard_daemon.channels.hands.recording import HandFrame
 from typeguard_daemon.channels.hands.tracking.from_video import track_video
-from typeguard_daemon.channels.hands.tracking.tracker import HandTracker
 from typeguard_daemon.choices import Sensitivity
+from typeguard_daemon.desktop import system
 from typeguard_daemon.engine.engine import Engine
 from typeguard_daemon.engine.events import Input
 from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.engine.thresholds import LIMITS
 
-
-def main(
-    seconds: float = 30,
-    peer_python: Annotated[Path | None, typer.Option(help="Python with mediapipe==0.10.21.")] = None,
-) -> None:
-    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    with tempfile.TemporaryDirectory() as folder:
-        recognisers, tracker = Recognisers(), HandTracker()
-        setup = recognisers.set_up([track_video(rendered(Path(folder) / "enrol.avi", 7, 12, 30))])
-        engine, video = Engine(recognisers, [setup], LIMITS[Sensitivity.BALANCED]), Path(folder) / "typing.avi"
-        rendered(video, 7, seconds, 100)
-        frames, judgements, worst_lag_s = 0, 0, 0.0
-        with Capture(video) as capture:
-            start_s, start_cpu_s = time.monotonic(), time.process_time()
-            while frame := capture.read(5):
-                frames, judgements = frames + 1, judgements + len(engine.handle(Input("hands", tracker.track(frame))))
-                worst_lag_s = max(worst_lag_s, time.monotonic() - frame.t)
-            wall_s, cpu_s = time.monotonic() - start_s, time.process_time() - start_cpu_s
-        print(f"{frames} frames at {frames / wall_s:.1f} fps, {capture.dropped} dropped, {judgements} windows judged")
-        print(f"{cpu_s / wall_s:.1%} of one core with Motion JPEG decoding; worst lag {1000 * worst_lag_s:.0f} ms")
-        if peer_python:
-            peer = run_json(peer_python, PEER, video)
-            peer_cpu_s = peer["cpu_s"] + peer["decode_cpu_s"]
-            print(f"MediaPipe with decoding: {peer_cpu_s / wall_s:.1%} of one core, {peer_cpu_s / cpu_s:.1f}x as much")
+_START_S, _MEASURED_S, _PEER_S, _ENROLLED_S = 2, 10, 4, 12
 
 
-if __name__ == "__main__":
-    typer.run(main)
+def peer_share(webcam: Webcam, folder: Path, peer_python: Path) -> float:
+    """The share of a core that MediaPipe needs for that webcam, with decoding."""
+    peer = run_peer(peer_python, write_jpegs(folder / "peer.avi", webcam.typing(_PEER_S)))
+    return float((peer["cpu_s"] + peer["decode_cpu_s"]) / peer["frames"] * FPS)
+
+
+def enrolment(webcam: Webcam, folder: Path) -> Path:
+    path = folder / "owner.avi"
+    return path if path.exists() else write_jpegs(path, webcam.typing(_ENROLLED_S))
+
+
+def rows(webcam: Webcam, folder: Path, peers_share: float) -> Iterator[tuple[str, str]]:
+    recognisers, batches = Recognisers(), queue.SimpleQueue[list[HandFrame]]()
+    setup = recognisers.set_up([track_video(enrolment(webcam, folder))])
+    engine = Engine(recognisers, [setup], LIMITS[Sensitivity.BALANCED])
+    video = write_jpegs(folder / "chain.avi", webcam.typing(_START_S + _MEASURED_S + 2))
+
+    def judge(seconds: float) -> tuple[int, float]:
+        until, windows, worst_lag_s = time.monotonic() + seconds, 0, 0.0
+        while time.monotonic() < until:
+            batch = batches.get(timeout=30)
+            windows += sum(len(engine.handle(Input("hands", frame))) for frame in batch)
+            worst_lag_s = max(worst_lag_s, system.now() - batch[0].t)
+        return windows, worst_lag_s
+
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})  # The camera's threads inherit it.
+    camera = CameraThread(batches.put)
+    camera.want(str(video))
+    batches.get(timeout=60)
+    judge(_START_S)
+    start_s, start_cpu_s = time.monotonic(), time.process_time()
+    windows, worst_lag_s = judge(_MEASURED_S)
+    share = (time.process_time() - start_cpu_s) / (time.monotonic() - start_s)
+    camera.want(None)
+    os.sched_setaffinity(0, cores)
+    yield "CPU", f"{share:.1%} of a core"
+    yield "MediaPipe with decoding", f"{peers_share:.0%} of a core, {peers_share / share:.1f}x as much"
+    yield f"In {_MEASURED_S} s", f"{windows} windows judged, {camera.dropped} frames dropped"
+    yield "Worst delay from capture to judgement", f"{1000 * worst_lag_s:.0f} ms"

@@ -48,6 +48,7 @@ class PacedRun:
         """How often the full rate has begun."""
 
     def feed(self, keys: Keys, frames_t: Array, look: Look) -> Iterator[Judgement]:
+        fps = 1 / (frames_t[1] - frames_t[0])
         presses = ((press.down_s, -1, press) for press in keys.presses())
         frames = ((t, index, None) for index, t in enumerate(frames_t.tolist()))
         for t, index, press in heapq.merge(presses, frames, key=lambda event: event[0]):
@@ -56,7 +57,7 @@ class PacedRun:
                 yield from self._rehearsal.feed(Input("keys", press))
             else:
                 self.paces.append(self._pace)
-                if self._pace is None or t - self._looked_t < self._pace.value:
+                if self._pace is None or t - self._looked_t < self._pace.step_s(fps):
                     continue
                 self._looked_t = t
                 yield from self._rehearsal.feed(Input("hands", look(index, self._pace)))

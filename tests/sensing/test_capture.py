@@ -108,7 +108,7 @@ class QueueingWebcam(SlowWebcam):
         return True
 
     def retrieve(self):
-        return True, np.array([self.taken_t])
+        return True, np.array([[self.taken_t]])
 
 
 def test_a_long_step_is_slept_through_and_gives_no_stale_frame(monkeypatch):
@@ -122,7 +122,7 @@ def test_a_long_step_is_slept_through_and_gives_no_stale_frame(monkeypatch):
         capture.set_step(600)
         capture.set_step(0)
         frames += [capture.read(30) for _ in range(5)]
-    assert max(frame.t - frame.image[0] for frame in frames) < 0.35
+    assert max(frame.t - frame.image.item() for frame in frames) < 0.35
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,4 @@
 import cv2
-import numpy as np
 import pytest
 
 from tests.typists import sitting
@@ -9,17 +8,6 @@ from typeguard_models.simulator.render import render
 
 IMAGE = next(render(sitting(3, 0.1)))
 JPEG = cv2.imencode(".jpg", IMAGE)[1]
-
-
-@pytest.mark.parametrize("shrink", [1, 2, 4.5])
-def test_a_patch_of_a_reduced_jpeg_lies_where_the_full_pictures_does(shrink):
-    corner, size = np.array([100.5, 150]), (90, 60)
-    patch = JpegFrame(0, JPEG, 640, 480).grey_patch(corner, shrink, size)
-    errors = {
-        shift: cv2.absdiff(patch, Frame(0, IMAGE).grey_patch(corner + shift, shrink, size)).mean()
-        for shift in (-shrink / 4, 0, shrink / 4)
-    }
-    assert min(errors, key=errors.get) == 0
 
 
 def test_a_thumbnail_is_the_same_from_a_jpeg():

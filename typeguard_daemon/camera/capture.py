@@ -60,8 +60,8 @@ class Capture:
         return len(intervals_s) / span_s if (span_s := sum(intervals_s)) else 0.0
 
     def set_step(self, step_s: float) -> None:
-        """Any thread may call it. A shorter step takes effect within a few frames."""
-        is_shorter, self._step_s = step_s < self._step_s, step_s
+        """Any thread may call it. A much shorter step takes effect within a few frames."""
+        is_shorter, self._step_s = step_s < self._step_s / 2, step_s
         if is_shorter:
             self._hurried.set()
 

@@ -79,8 +79,11 @@ class CameraThread:
 
     def set_pace(self, pace: Pace) -> None:
         self._pace = pace
+        self._follow_pace()
+
+    def _follow_pace(self) -> None:
         if capture := self._capture:
-            capture.set_step(pace.value)
+            capture.set_step(self._pace.step_s(self.fps))
 
     def _run(self) -> None:
         while True:
@@ -111,9 +114,8 @@ class CameraThread:
         self.provider = tracker.provider
         picture = self.picture = Picture()
         batch: list[HandFrame] = []
-        with Capture(source) as capture:
+        with Capture(source, self._pace.step_s(self.fps)) as capture:
             self._capture = capture
-            self.set_pace(self._pace)
             last_frame_at = time.monotonic()
             # Opening the camera again mends nothing by itself, so a problem stands until the pictures show it gone.
             if not self._closed_starved:
@@ -132,6 +134,7 @@ class CameraThread:
                 last_frame_at = time.monotonic()
                 picture.look(frame)
                 self.fps, self.dropped = capture.fps, capture.dropped
+                self._follow_pace()
                 if self._problem is not FROZEN or picture.has_changed:
                     self._problem = picture.problem
                 if picture.problem is FROZEN and isinstance(source, int):

@@ -16,18 +16,19 @@ from typeguard_daemon.progress import progress
 
 def track_video(path: Path, tracker: HandTracker | None = None) -> Filmed:
     video, tracker = Video(path), tracker or HandTracker()
-    hands = Filmed.from_frames(_in_every_frame(progress(video.grabs(), f"Tracking {path.name}", video.frames), tracker))
+    grabs = progress(video.grabs(), f"Tracking {path.name}", video.frames)
+    hands = Filmed.from_frames(_in_every_frame(grabs, tracker, Pace.FULL.step_s(video.fps)))
     if np.isnan(hands.joints).all():
         raise NoHands(path.name)
     return hands
 
 
-def _in_every_frame(grabs: Iterable[Grab], tracker: HandTracker) -> Iterator[HandFrame]:
+def _in_every_frame(grabs: Iterable[Grab], tracker: HandTracker, step_s: float) -> Iterator[HandFrame]:
     """Tracks the frames that the daemon would, and interpolates those between."""
     last: HandFrame | None = None
     skipped: list[float] = []
     for t, retrieve in grabs:
-        if last and t - last.t < Pace.FULL.value:
+        if last and t - last.t < step_s:
             skipped.append(t)
         elif frame := retrieve():
             hands = tracker.track(frame)

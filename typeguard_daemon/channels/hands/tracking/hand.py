@@ -36,7 +36,7 @@ class Hand:
 
     @classmethod
     def sighted(cls, frame: Frame, sighting: Sighting) -> Self:
-        region, flow = around_joints(sighting.joints), Flow(frame, sighting.joints)
+        region, flow = around_joints(sighting.joints), Flow(frame.image, sighting.joints)
         return cls(sighting.joints, sighting.presence, region, flow, frame, frame.t)
 
     def updated(self, frame: Frame, sighting: Sighting) -> Self:

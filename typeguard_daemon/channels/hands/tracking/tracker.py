@@ -20,11 +20,10 @@ from typeguard_weights import WEIGHTS
 _SURE = 0.7
 _GRACE_S = 0.5
 _PALM_LOGIT = -1.0  # Below MediaPipe's 0, which makes up for searching less often.
-_READS_PER_S = 22.0
+_READS_PER_S = 20.0
 _READS_SAVED = 20.0
 _WATCHING_READS_PER_S, _WATCHING_READS_SAVED = 2.0, 8.0
 _READS_LOW = 4.0
-_URGENCY_PER_FRAME = 0.4
 _READS_PER_SEARCH = 4.0
 _LONGEST_SEARCH_WAIT_S = 0.6
 _ONE_IDLE_WAIT_S = 3.0
@@ -40,10 +39,10 @@ class HandTracker:
     and one whose fingers move takes the idle hand's place.
     """
 
-    def __init__(self, every_frame: bool | None = None) -> None:
+    def __init__(self, every_frame: bool | None = None, provider: str | None = None) -> None:
         """`every_frame` runs the full network on each frame, which by default is done only on CUDA."""
         cv2.setNumThreads(1)  # A pool costs more CPU than it saves on pictures this small.
-        self._find_palms = PalmDetector(WEIGHTS / "palm.onnx", best_provider())
+        self._find_palms = PalmDetector(WEIGHTS / "palm.onnx", provider or best_provider())
         self.provider = self._find_palms.provider
         self._every_frame = self.provider == CUDA if every_frame is None else every_frame
         landmarks = "landmarks-int8.onnx" if self.provider == CPU and not self._every_frame else "landmarks.onnx"
@@ -69,13 +68,12 @@ class HandTracker:
     def track(self, frame: Frame) -> HandFrame:
         """Joints in the frame's pixels. A joint's score is its hand's presence, less the doubt that flow has added."""
         self._advance(frame.t, _READS_PER_S, _READS_SAVED)
+        # Two frames in three go to the network as well, so decoding the others in grey for flow would save nothing.
+        for hand in self._hands + self._bystanders:
+            hand.joints = hand.flow.follow(frame.image)
+        self._watch_bystanders(frame)
         # The emptier the ration, the more urgent a hand has to be.
         needed = 0 if self._every_frame else max(1, _READS_LOW / max(self._reads_left, 1e-3))
-        if any(hand.urgency(frame.t) + _URGENCY_PER_FRAME >= needed for hand in self._hands):
-            _ = frame.image  # The network will probably need it in colour. Flow can use that, and not decode it again.
-        for hand in self._hands + self._bystanders:
-            hand.joints = hand.flow.follow(frame)
-        self._watch_bystanders(frame)
         self._refresh(frame, [hand for hand in self._hands if hand.urgency(frame.t) >= needed])
         if self._search_is_due(frame.t):
             self._search(frame, has_spare=any(hand.idle for hand in self._hands))
