@@ -45,7 +45,7 @@ def install_locked(site_packages: Path, platform: str) -> None:
 
 
 def precompile(folder: Path) -> None:
-    """Users cannot write there, so each start would compile it all again. The paths kept are relative."""
+    """Writes the bytecode, which users have no right to write themselves. It holds only relative paths."""
     unchecked = py_compile.PycInvalidationMode.UNCHECKED_HASH  # An installer may change the sources' times.
     if not compileall.compile_dir(folder, stripdir=str(folder), force=True, quiet=1, invalidation_mode=unchecked):
         raise SystemExit("Some files could not be compiled")

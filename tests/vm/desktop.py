@@ -48,7 +48,7 @@ class Desktop:
         return self.machine.run(script, check=False).returncode == 0
 
     def make_keyring(self):
-        """As an earlier login would have. gnome-keyring does not offer a keyring during the login that creates it."""
+        """Creates the keyring first, since gnome-keyring does not offer one during the login that creates it."""
         create = f"printf {PASSWORD} | gnome-keyring-daemon --unlock"
         made = "until [ -s ~/.local/share/keyrings/login.keyring ]; do sleep 1; done"
         unit = "systemd-run --wait --uid=owner dbus-run-session"
@@ -69,7 +69,7 @@ class Desktop:
         assert self.session("Type") == ("wayland" if self.is_wayland else "x11")
 
     def enter_password(self, password):
-        """On the login or lock screen, whatever has been typed there before."""
+        """Types it on the login or lock screen, after clearing whatever was typed there before."""
         keyboard.press(self.machine, "esc")
         time.sleep(5)
         if self.is_gnome:
@@ -96,7 +96,7 @@ class Desktop:
         self._give_password(lambda: not self.is_locked())
 
     def open_terminal(self):
-        """It writes what is typed to a file, and shows none of it, since drawing is slow."""
+        """The terminal writes what is typed to a file, and shows none of it, since drawing is slow."""
         terminal = "gnome-terminal --" if self.is_gnome else "konsole -e"
         self.run(f"rm -f typed; systemd-run --user {terminal} sh -c 'stty -echo -icanon; exec cat > ~/typed'")
         wait_for("the terminal", lambda: self.succeeds("test -e /home/owner/typed"))
@@ -108,7 +108,7 @@ class Desktop:
         wait_for("the terminal to get the keyboard", has_the_keyboard, every_s=5)
 
     def return_to_terminal(self):
-        """Closes a window that has come in front of it."""
+        """Closes any window that has come in front of the terminal."""
         typed = self.characters_typed()
         keyboard.press(self.machine, "esc")
         time.sleep(15)

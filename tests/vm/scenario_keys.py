@@ -59,7 +59,7 @@ def test_the_same_after_two_stops_in_a_row(desktop, typeguard, only_the_stranger
 
 
 def test_the_same_after_a_kill(desktop, typeguard, only_the_stranger_is_locked):
-    # Faults share one lock an hour, which the stop has used.
+    # Faults lock at most once an hour, and the test before has caused that lock.
     end_daemon(desktop, typeguard, "systemctl --user kill --signal=KILL typeguard")
     only_the_stranger_is_locked()
 

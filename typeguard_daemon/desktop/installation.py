@@ -38,5 +38,5 @@ class Installation:
         return _identity() not in {self._identity, None}
 
     def removed(self) -> bool:
-        """Only root can remove the package. Any other installation is the user's own, and proves nothing by going."""
+        """Only root can remove the package. Anyone at the keyboard could remove a user's own installation."""
         return is_package() and _identity() is None

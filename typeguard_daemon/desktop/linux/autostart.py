@@ -37,14 +37,14 @@ class Systemd:
             entries.write_unit(self.path)
             entries.write_entry(self._menu_entry, "tray")
         else:
-            self._remove_own_files()  # Those of an earlier installation would hide the package's.
+            self._remove_own_files()  # The files of an earlier pipx installation would override the package's.
         add_login_item(_STARTER, "service", "start")
         add_login_item(launchers.TRAY, "tray", "--background")
-        # What `systemctl enable` would make. Made here, it also works for a user who is not logged in.
+        # This is the link that `systemctl enable` makes. Making it here also works for a user who is not logged in.
         self._link.parent.mkdir(parents=True, exist_ok=True)
         self._link.unlink(missing_ok=True)
         self._link.symlink_to(self.path)
-        run("systemctl", "--user", "daemon-reload", check=False)  # Or its next restart would use the old unit.
+        run("systemctl", "--user", "daemon-reload", check=False)  # Otherwise a restart would use the old unit.
 
     def start(self) -> None:
         run("systemctl", "--user", "daemon-reload")

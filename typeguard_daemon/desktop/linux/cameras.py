@@ -41,7 +41,7 @@ def _with_names() -> list[tuple[Camera, set[str]]]:
     by_id, by_path = _links("by-id"), _links("by-path")
     cameras = []
     for sensor in sensors:
-        # The sensors of one USB device compete for one by-id link. It names the colour one, whichever has won it.
+        # A USB device's sensors share one by-id link, which udev gives to any of them. We take it as the colour one's.
         siblings = sorted(other for other in sensors if other.device == sensor.device)
         ids = [name for other in siblings for name in by_id[other.node]] if sensor == siblings[0] else []
         names = [*ids, *by_path[sensor.node], sensor.label]

@@ -1,4 +1,4 @@
-"""The clock that counts suspend."""
+"""A monotonic clock that keeps running while the machine is suspended."""
 
 import time
 

@@ -14,7 +14,7 @@ import evdev
 RESCAN_S = 1.0
 _EVIOCSCLOCKID = 0x400445A0
 Reader = Callable[[], None]
-"""Takes what one device has waiting."""
+"""Reads and handles the events that one device has queued."""
 
 
 class Devices:
@@ -23,7 +23,7 @@ class Devices:
     def __init__(self, name: str, reader_for: Callable[[Any], Reader | None], rest_s: float = 0.0) -> None:
         self._reader_for, self._rest_s = reader_for, rest_s
         self.open: dict[str, Any] = {}
-        """By path."""
+        """The open devices, by path."""
         self._readers: dict[str, Reader] = {}
         self._others: set[str] = set()
         self._closing = threading.Event()

@@ -19,10 +19,10 @@ __all__ = ["make_private_folder", "open_for_writing", "remove", "replace", "sync
 
 
 def open_for_writing(path: Path) -> bool:
-    """Linux tells only for the user's own files, by refusing a lease."""
+    """Linux refuses a read lease on a file that is open for writing. This works only on the user's own files."""
     if not _lease_is_refused(path):
         return False
-    try:  # NFS refuses leases whether or not there is a writer, which a file with none shows.
+    try:  # NFS refuses every lease. A refusal on a file that has no writer reveals such a file system.
         with NamedTemporaryFile("rb", dir=path.resolve().parent, prefix=f".{path.name}.", delete=False) as made:
             unused = Path(made.name)
     except OSError:

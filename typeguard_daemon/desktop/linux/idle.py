@@ -44,7 +44,7 @@ class IdleMonitor:
             return True
         if session.display() is Display.WAYLAND:
             return not gnome and bool(self._wayland_awake.active()) and not self._wayland.active()
-        # A bare window manager keeps no list of inhibitors, so a window that fills the screen stands for one.
+        # A bare window manager keeps no list of inhibitors, so a full-screen window counts as an inhibitor.
         return not reply and self._full_screen_on_x11()
 
     def _full_screen_on_x11(self) -> bool:

@@ -18,7 +18,7 @@ _FOLDERS = "typeguard-folders"
 
 @contextmanager
 def _collection(backend: KeyringBackend) -> Iterator[Any]:
-    """None if it is yet to be created."""
+    """Yields the keyring's collection, or None if it has not been created yet."""
     chosen = getattr(backend, "preferred_collection", secretstorage.collection.DEFAULT_COLLECTION)
     with closing(secretstorage.dbus_init()) as connection:
         try:
@@ -43,7 +43,7 @@ def _refuse_if_unexported(connection: Any, chosen: str) -> None:
 
 
 def would_prompt(backend: KeyringBackend) -> bool:
-    """False for other keyrings, which cannot be asked."""
+    """Whether a read would ask for the keyring's password. Only the Secret Service can tell; others give False."""
     if not isinstance(backend, SecretService.Keyring):
         return False
     with _collection(backend) as collection:

@@ -39,7 +39,7 @@ class Screen:
 
     @property
     def sees_locks(self) -> bool:
-        """A locker that is not recognised may hold the screen."""
+        """Whether every lock would be noticed. It would not be if an unrecognised locker may hold the screen."""
         if session.display() is not session.Display.WAYLAND:
             return not self._covered_on_request
         # A compositor that has its own lock service lets no other program lock.
@@ -144,7 +144,7 @@ class Screen:
             locked = reply[0] if reply else None
             self._service_answers |= locked is not None
         if locked is None and locker is self._holder:
-            # Silence is no unlock: the service is either slow, as after a suspend, or has crashed.
+            # No reply does not mean unlocked: the service is slow, as after a suspend, or has crashed.
             if locker.remote.name in await bus.names():
                 return True
             self._note_crash(locker.name)

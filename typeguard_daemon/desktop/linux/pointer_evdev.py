@@ -1,7 +1,7 @@
 """The pointer on Wayland, read from every mouse and touchpad under /dev/input.
 
-The kernel reports the hand and not the cursor: there is no acceleration, and a touchpad's taps and scrolling have to be
-worked out from its fingers. So a device has another name here than on X11, and is learnt apart.
+The kernel reports raw motion, not the cursor: there is no acceleration, and a touchpad's taps and scrolling have to be
+worked out from its fingers. So a device has another name here than on X11, and is learnt separately.
 """
 
 import os
@@ -48,7 +48,7 @@ class EvdevPointer(Devices):
 
 
 class _Mouse:
-    """The keys of a device that is also a keyboard are passed over."""
+    """Reads one mouse. If the device is also a keyboard, its keys are ignored."""
 
     def __init__(self, device: Any, reports: Reports) -> None:
         self._fd, self._name, self._reports = device.fd, f"{device.name} (evdev)", reports

@@ -54,7 +54,7 @@ class X11Pointer:
 
     def close(self) -> None:
         self._alive = False
-        while self._connections:  # The context goes with its connection.
+        while self._connections:  # Closing a connection also frees its RECORD context.
             with suppress(*LOST):
                 self._connections.pop().close()
 

@@ -12,7 +12,7 @@ from typeguard_daemon.desktop.posix.transport import UnixSockets
 
 @contextmanager
 def address(path: Path) -> Iterator[str]:
-    """A socket's address holds about 100 bytes. An open folder gives any path a short one."""
+    """A socket's address holds about 100 bytes, so this names the folder by a file descriptor under /proc."""
     folder = os.open(path.parent, os.O_PATH)
     try:
         yield f"/proc/self/fd/{folder}/{path.name}"

@@ -27,7 +27,7 @@ class ServerClock:
         self._behind_ms = 0.0 if is_same_clock else behind_ms
 
     def converter(self) -> Callable[[int], float]:
-        """From a stamp to `system.now`. Get a new one for each batch of events, since a suspend outdates it."""
+        """Gives a function from a stamp to `system.now`. A suspend outdates it, so get one per batch of events."""
         now = time.monotonic()
         ours, servers_ms = system.from_monotonic(now), now * 1000 - self._behind_ms
         return lambda stamp_ms: ours - _wrapped(servers_ms - stamp_ms) / 1000

@@ -21,7 +21,7 @@ class LockCommand:
         self.code: int | None = None
         """The exit code of the command itself, negative for a signal."""
         self.codes: dict[int, int] = {}
-        """The same for it and for each process that it left behind, by process id."""
+        """The exit codes of the command and of each process that it left behind, by process id."""
         program = shutil.which(command[0]) or command[0]
         self._process = subprocess.Popen(
             outside_sandbox((sys.executable, "-I", "-S", _SUPERVISOR, name, program, *command[1:])),

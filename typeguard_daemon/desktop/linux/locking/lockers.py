@@ -1,4 +1,4 @@
-"""The ways to lock a screen. Each is a row over one of two mechanisms: a D-Bus call or a command."""
+"""The ways to lock a screen. Each is either a D-Bus call or a command."""
 
 import shutil
 from dataclasses import dataclass

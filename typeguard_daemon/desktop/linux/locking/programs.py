@@ -33,7 +33,7 @@ class LockerPrograms:
 
     @property
     def may_hold_unseen(self) -> bool:
-        """A lock command has neither failed nor been seen to lock."""
+        """Whether a lock command has neither failed nor been seen to lock, and so may hold the screen unnoticed."""
         return any(not command.has_held and not command.code for command in self._commands.values())
 
     @property
@@ -41,7 +41,7 @@ class LockerPrograms:
         return self._search.unknown_cover
 
     def start(self, name: str, words: tuple[str, ...]) -> LockCommand | None:
-        """None if its last run is still there. That run is not ended, because it may hold the screen unseen."""
+        """Gives None if the command's last run is still alive. That run is left alone: it may hold the screen."""
         if (last := self._commands.get(name)) and last.poll():
             if last.command == words and (last.code is None or not last.has_held):
                 return None

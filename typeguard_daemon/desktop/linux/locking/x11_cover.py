@@ -27,7 +27,7 @@ class X11Cover:
         self._display: Any = None
         self._probe: Any = None
         self._before_grab: set[int] | None = None
-        """The windows that are as old as the keyboard grab. None while the keyboard is free."""
+        """The windows that existed when the keyboard grab was first seen. None while the keyboard is free."""
         self._cover: tuple[Any, int] | None = None
 
     def owner(self) -> int | None:
