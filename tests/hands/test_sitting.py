@@ -101,6 +101,13 @@ def test_keys_that_are_the_owners_renew_the_reference_in_a_moved_view():
     assert desk.is_locked_by(larger(2, TURNED)[:4])
 
 
+def test_keys_that_pass_at_once_do_not_cut_short_the_test_after_a_second_gap():
+    desk = Desk(keys_judge=True)
+    desk.type(owner(0))
+    desk.type(owner(1)[:6])
+    assert desk.is_locked_by(larger(2)[:4], owner_since=0)
+
+
 def test_keys_from_before_the_hands_left_renew_nothing():
     desk = Desk(keys_judge=True)
     desk.type(owner(0))

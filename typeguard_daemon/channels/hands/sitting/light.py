@@ -17,6 +17,7 @@ _NEAR_CELLS, _FITTING_SHARE = 30, 0.4
 """The fit is judged by this share of the cells nearest the hands. Others may show a moved mug, or another shirt."""
 _LEAST_NOISE, _LEAST_CHANGE = 1.5, 3.0  # Levels of 255.
 _NOISE_MARGIN = 2.0  # Neighbouring cells err alike, so each says less than its own noise suggests.
+_MODEL_ERROR = 0.15  # A share of the whole change. Hands are not flat, so a new light shades them unlike the desk.
 _LARGE_SHARE = 0.8
 _LAMP_RADIUS = 0.25  # Of the picture.
 
@@ -25,7 +26,7 @@ class LightChange:
     """From each of N old backdrops to one new one. Each must share some cells with it."""
 
     def __init__(self, old: Array, new: Array, hands_at: Array) -> None:
-        """(N, CELLS, 3) and (CELLS, 3), NaN where hidden."""
+        """`old` is (N, CELLS, 3) and `new` (CELLS, 3), NaN where hidden. `hands_at` is each hand's place."""
         self._hands_at = hands_at
         seen = np.isfinite(new - old).all(-1)
         distances = np.where(seen, _distances(CELLS, hands_at), np.inf)
@@ -33,7 +34,8 @@ class LightChange:
         changes = np.nan_to_num(new - old).swapaxes(1, 2)[..., None]
         # Regressing on the old colour alone would mistake a camera that sways for a loss of contrast.
         terms = self._terms(np.nan_to_num((old + new) / 2), CELLS)
-        prior = np.eye(terms.shape[-1]) / np.square(_size_of_change(old, new, seen))[:, None, None, None]
+        self._size = _size_of_change(old, new, seen)[:, None]
+        prior = np.eye(terms.shape[-1]) / (np.square(self._size) + _LEAST_CHANGE**2)[..., None, None]
         self._weights = np.zeros((len(old), 3, terms.shape[-1], 1))
         for _ in range(_ROUNDS):  # Each round gives less weight to the cells that the last one fitted badly.
             misses = np.linalg.norm((changes - terms @ self._weights)[..., 0], axis=1)
@@ -45,10 +47,10 @@ class LightChange:
             self._weights = self._covariance @ (weighted @ changes)
 
     def at(self, colours: Array, places: Array) -> tuple[Array, Array]:
-        """For (N, S, 3) colours halfway through the change: (N, S, 3) that change, and (N, S) its standard error."""
+        """For (N, S, 3) colours halfway through the change: (N, S, 3) that change, and (N, S) its likely error."""
         terms = self._terms(colours, places)
         variance = np.vecdot(terms @ self._covariance, terms).mean(1)
-        return (terms @ self._weights)[..., 0].swapaxes(1, 2), np.sqrt(variance)
+        return (terms @ self._weights)[..., 0].swapaxes(1, 2), np.sqrt(variance) + _MODEL_ERROR * self._size
 
     def _terms(self, colours: Array, places: Array) -> Array:
         """(N, S, 3) to (N, 3, S, terms). Each colour channel has a regression of its own."""
@@ -69,4 +71,4 @@ def _distances(places: Array, hands_at: Array) -> Array:
 def _size_of_change(old: Array, new: Array, seen: Array) -> Array:
     """(N) in levels. The cells are compared by rank, because a camera that sways only shuffles them."""
     before, after = (np.sort(np.where(seen[..., None], cells @ TO_OPPONENTS, np.nan), 1) for cells in (old, new))
-    return np.hypot(unseen.quantile(np.linalg.norm(after - before, axis=-1), _LARGE_SHARE, 1), _LEAST_CHANGE)
+    return unseen.quantile(np.linalg.norm(after - before, axis=-1), _LARGE_SHARE, 1)

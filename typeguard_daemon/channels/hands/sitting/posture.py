@@ -1,6 +1,7 @@
 """Compares hands with how the owner's lie in this sitting: each bone's length and direction in the picture.
 
 Hands are (2, 21) complex points, each the mean of a joint over one window, and NaN for a hand that was not typing.
+Linear discriminant analysis finds the axes along which people differ much and this owner varies little.
 """
 
 from dataclasses import dataclass
@@ -21,10 +22,12 @@ _ONE_FINGER = _FINGERS & (_FINGER[:, None] == _FINGER)
 _STRETCH = 0.06**2 + 0.05**2 * _FINGERS + 0.04**2 * _ONE_FINGER + 0.03**2 * np.eye(_BONES)
 _TURN = 0.08**2 + 0.05**2 * _ONE_FINGER
 _OWN_TURN = 0.04  # Radians by which an owner's hand turns when it is put down again.
-_OWN_GROWTH, _SIZE_WEIGHT = 0.015, 0.62  # A hand that is held higher looks larger.
+_OWN_GROWTH = 0.015  # The owner's hand looks this much larger or smaller when it is held at another height.
+_SIZE_WEIGHT = 0.62  # Converts standard deviations of size to oddness.
 _AT_THE_KEYS = 0.2  # Hand lengths from the usual place.
-_OWN_DRIFT = 0.002  # A share of the difference between people.
-_PRIOR_WINDOWS, _PRIOR_NOISE, _LEAST_NOISE = 10, 0.003, 0.001  # Hand lengths.
+_OWN_DRIFT = 0.002  # The owner's posture also drifts, by this share of the variance between people.
+_PRIOR_WINDOWS = 10  # With few windows, the owner's covariance is shrunk towards its diagonal.
+_PRIOR_NOISE, _LEAST_NOISE = 0.003, 0.001  # Hand lengths.
 
 
 @dataclass(frozen=True)
@@ -73,10 +76,13 @@ def _bones(hands: Array) -> Array:
 
 
 def hand_length(hands: Array) -> float:
+    """Five mean bone lengths, which is about the distance from the wrist to the middle fingertip."""
     return 5 * float(unseen.mean(np.abs(_bones(hands)).ravel())) or 1.0
 
 
 class _Hand:
+    """One of the owner's hands: its mean bones, and how they vary from window to window."""
+
     def __init__(self, windows: Array) -> None:
         mean = unseen.mean(windows)
         self._bones, self._length = _bones(mean), hand_length(mean)
@@ -91,21 +97,24 @@ class _Hand:
         whiten = np.linalg.inv(np.linalg.cholesky(within))
         ratios, axes = np.linalg.eigh(whiten @ between @ whiten.T)
         self._axes = whiten.T @ axes
-        self._telling = ratios.clip(1e-9) / (1 + ratios)
+        self._discriminance = ratios.clip(1e-9) / (1 + ratios)
         """For each axis, near 1 if people differ along it far more than the owner varies."""
 
     def oddness(self, hand: Array) -> float:
-        """The distance along the telling axes, over that along the rest. An owner's odd reach lengthens both."""
+        """The distance from the owner's mean along the discriminant axes, divided by that along the other axes.
+
+        An unusual reach by the owner lengthens both distances, so their ratio stays near 1.
+        """
         squares = np.square(self._changes(hand) @ self._axes)
-        telling, rest = (np.average(squares, weights=weights) for weights in (self._telling, 1 - self._telling))
-        return float(np.sqrt(1.5 * telling / (0.5 + rest)))
+        along, rest = (np.average(squares, weights=share) for share in (self._discriminance, 1 - self._discriminance))
+        return float(np.sqrt(1.5 * along / (0.5 + rest)))
 
     def growth(self, hand: Array) -> float:
-        """How much larger it is than the owner's, in the owner's own spreads."""
+        """How much larger it is than the owner's, in standard deviations of the owner's size."""
         return float(self._log_size(hand) / self._size_spread)
 
     def _log_size(self, hands: Array) -> Array:
-        """Against the owner's, over the bones that are seen in both."""
+        """The log ratio of its mean bone length to the owner's, over the bones that are seen in both."""
         lengths = np.abs(_bones(hands))
         now, usual = (
             unseen.mean(one + 0 * other, -1) for one, other in ((lengths, self._usual), (self._usual, lengths))

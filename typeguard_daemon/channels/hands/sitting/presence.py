@@ -28,6 +28,7 @@ class Presence:
             wrist, place = complex(*joints[0]), complex(*joints[1])
             if score > 0 and math.isfinite(abs(place)):
                 nearest = min(before, key=lambda hand: abs(hand[0] - place), default=None)
+                # With the wrist unseen the comparison is false, and the nearest hand is taken to be this one.
                 if nearest and not abs(nearest[0] - place) > _FURTHEST_STEP * abs(wrist - place):
                     before.remove(nearest)
                     seen.append((place, frame.t, nearest[2]))

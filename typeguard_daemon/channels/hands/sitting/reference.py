@@ -20,7 +20,7 @@ from typeguard_daemon.channels.hands.sitting.posture import (
 from typeguard_daemon.channels.hands.sitting.view import as_points
 
 _MOST_WINDOWS, _MOST_LOOKS = 240, 64
-_ANOTHER_VIEW = 0.06
+_ANOTHER_VIEW = 0.06  # As `ViewChange.amount`.
 
 
 @dataclass(frozen=True, repr=False)

@@ -14,13 +14,17 @@ from typeguard_daemon.channels.hands.windows import SPAN_S
 from typeguard_daemon.channels.scoring import Evidence
 
 _OWNER_AFTER_PASSWORD_S = 60.0
+"""The first hands that type within this time of a password are taken to be the owner's."""
 _MOST_WAITING, _MOST_GAPS = 60, 6
 _RECOGNISING_WINDOWS = 8
 _HARMLESS = 3.0
+"""The owner often raises this much suspicion, so it does not show that the reference is of other hands."""
 
 
 @dataclass(frozen=True)
 class _Waiting:
+    """A window since a gap. It joins the reference only if the owner is then recognised."""
+
     glimpse: Glimpse
     mismatch: Mismatch | None
     support: float
@@ -39,7 +43,11 @@ class Sitting:
         self._suspicion = 0.0
 
     def drop_doubt(self) -> None:
-        """Trust is restored with no password. The same hands must not be accused again at once, nor be learnt."""
+        """Called when trust is restored with no password, as by a second check.
+
+        A reference that accused these hands is dropped, or it would accuse them again at once. They do not replace it
+        until they are recognised as the owner's.
+        """
         if self._suspicion > _HARMLESS or self.unlocked_t == -math.inf:
             self._reference = Reference()
             self._owner_until_t = self._last_t = self._present_since_t = -math.inf
@@ -54,9 +62,9 @@ class Sitting:
 
         `support` is what the enrolment says of the same window, and `keys` is their latest evidence.
         """
-        is_first = glimpse.t < self._owner_until_t and not self._reference.is_ready
+        is_after_password = glimpse.t < self._owner_until_t and not self._reference.is_ready
         # Hands are the same person's only if one of them was there for the whole of the last window.
-        if present_since_t > max(self._present_since_t, self._last_t - SPAN_S) and not is_first:
+        if present_since_t > max(self._present_since_t, self._last_t - SPAN_S) and not is_after_password:
             self._gaps_t.append(self._last_t)
         self._last_t, self._present_since_t = glimpse.t, present_since_t
         if not self._gaps_t:
@@ -86,16 +94,20 @@ class Sitting:
         return suspicion(mismatches, keys_leaning) if mismatches else 0.0
 
     def _shown_by_keys(self, keys: Evidence | None) -> float | None:
-        """Since when the hands are the owner's. Keys from before the hands left show nothing."""
+        """The time since which the keys show the owner, or None. Keys from before the hands left do not count."""
         if keys is None or keys.owner_since is None or keys.owner_since < self._gaps_t[0] - SPAN_S / 4:
             return None
-        # A few keys are sometimes wrong, so they do not cut the hands' test short.
-        return keys.owner_since if len(self._waiting) > FULL_WINDOWS else None
+        # A few keys sometimes pass for the owner's by mistake, so the latest hands are first compared in full.
+        return keys.owner_since if len(self._since(self._gaps_t[-1])) > FULL_WINDOWS else None
 
     def _shown_by_hands(self) -> float | None:
-        """The enrolment is weaker evidence than keys, so it overrules only what a moved camera explains."""
+        """The time since which the hands match the enrolment, or None.
+
+        That is weaker evidence than keys, so it overrules only the suspicion that a moved camera explains.
+        """
         supports = [waiting.support for waiting in self._since(self._gaps_t[-1])][-_RECOGNISING_WINDOWS:]
         if len(supports) < _RECOGNISING_WINDOWS or sum(supports) <= 0:
             return None
+        # A leaning of zero gives the leniency towards a changed view that undecided keys would.
         unexplained = min(self._suspicion, max(self._suspicion_since(gap_t, 0.0) for gap_t in self._gaps_t))
         return self._gaps_t[-1] if unexplained < _HARMLESS else None

@@ -9,7 +9,7 @@ from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands.sitting import unseen
 
 _SHIFT_WEIGHT = 0.3  # Another typist shifts the hands more than they turn or scale the pair.
-_BEYOND_AGREEMENT = 1.6
+_BEYOND_AGREEMENT = 1.6  # The parts are noisy, so the change that they agree on understates the true one.
 
 
 def as_points(joints: Array) -> Array:
@@ -24,9 +24,9 @@ class ViewChange:
     factor: complex
     """The turn and zoom that fit the joints best, as one number to multiply by. It is near 1 unless they agree."""
     turn: float
-    """Radians, as far as the hands and the line between them agree."""
+    """Radians, as far as both hands and the line between them agree."""
     zoom: float
-    """A logarithm, on the same condition."""
+    """The logarithm of the change in scale, as far as the same three agree."""
     shift: float
     """Hand lengths."""
 
@@ -34,17 +34,19 @@ class ViewChange:
     def between(cls, before: Array, after: Array, hand_length: float) -> Self:
         """Both are (2, 21)."""
         before, after = before + 0 * after, after + 0 * before  # Only the joints that are seen both times.
-        each = complex(unseen.mean(np.array([_log_factor(*hand) for hand in zip(before, after, strict=True)])))
-        pair = _log_factor(unseen.mean(before, 1), unseen.mean(after, 1))
-        turn, zoom = _agreed(each.imag, pair.imag), _agreed(each.real, pair.real)
+        line = _log_factor(unseen.mean(before, 1), unseen.mean(after, 1))
+        parts = np.array([*map(_log_factor, before, after), line])
+        turn, zoom = _agreed(parts.imag), _agreed(parts.real)
         best = complex(np.nan_to_num(_log_factor(before, after)))
-        most = _BEYOND_AGREEMENT * np.array([zoom, turn])
+        # What is undone needs only the mean of the hands to agree with the line, or a slight turn would be missed.
+        on_average = np.array([unseen.mean(parts[:2]), line])
+        most = _BEYOND_AGREEMENT * np.array([_agreed(on_average.real), _agreed(on_average.imag)])
         factor = np.exp(complex(*np.clip([best.real, best.imag], -most, most)))
         return cls(complex(factor), turn, zoom, _shift(before, after, hand_length))
 
     @property
     def amount(self) -> float:
-        """About radians of turn. Another typist at the same keyboard gives about 0.02."""
+        """Turn, zoom and shift as one figure, in about radians. Another typist at the same desk gives about 0.02."""
         return float(np.linalg.norm([self.turn, self.zoom, _SHIFT_WEIGHT * self.shift]))
 
 
@@ -56,10 +58,10 @@ def _log_factor(before: Array, after: Array) -> complex:
     return complex(np.log(product / np.vdot(old, old))) if product else complex(np.nan, np.nan)
 
 
-def _agreed(each: float, pair: float) -> float:
-    if np.isnan(each + pair):  # With one hand in view there is no line between two.
-        return abs(float(np.nan_to_num(each)))
-    return min(abs(each), abs(pair)) * (each * pair > 0)
+def _agreed(changes: Array) -> float:
+    """The size of the least of them, or zero if their signs differ. With one hand in view, only that one counts."""
+    seen = changes[np.isfinite(changes)]
+    return float(max(seen.min(), -seen.max(), 0)) if len(seen) else 0.0
 
 
 def _shift(before: Array, after: Array, hand_length: float) -> float:
