@@ -8,6 +8,7 @@ import numpy as np
 
 from typeguard_daemon import library
 from typeguard_daemon.arrays import Array
+from typeguard_daemon.channels.registry import CHANNELS
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.library import Entry
 from typeguard_daemon.progress import progress
@@ -16,6 +17,9 @@ from typeguard_daemon.recognition import Kind, NothingFound, load_recogniser
 PROBES_AT_ONCE = 500
 NOTHING_FOUND = -100.0
 """The score of a probe that holds too little to show who made it."""
+AUXILIARY_WEIGHT = 0.4
+"""What the pointer's score counts for beside another kind's. It is from a logistic regression on keys and pointer."""
+_AUXILIARY = frozenset(channel.name for channel in CHANNELS if channel.auxiliary)
 
 
 def compare(gallery: Mapping[str, Sequence[Entry]], probes: Sequence[Entry], weights: Path) -> Array:
@@ -29,7 +33,7 @@ def compare(gallery: Mapping[str, Sequence[Entry]], probes: Sequence[Entry], wei
                     "Add one to their folder, or leave them out",
                     code="bad_dataset",
                 )
-    scores = np.zeros((len(probes), len(gallery)))
+    scores = np.zeros((2, len(probes), len(gallery)))  # The main kinds' sum, then the auxiliary kinds'.
     scored = np.zeros(scores.shape, bool)
     for kind, description in library.kinds().items():
         rows = [row for row, probe in enumerate(probes) if kind in probe.files]
@@ -48,10 +52,12 @@ def compare(gallery: Mapping[str, Sequence[Entry]], probes: Sequence[Entry], wei
                 if (recording := _scorable(probes[row], description)) is not None
             }
             if found:
-                cells, own_scores = np.ix_(list(found), columns), recogniser.score(templates, list(found.values()))
+                cells = int(kind in _AUXILIARY), *np.ix_(list(found), columns)
+                own_scores = recogniser.score(templates, list(found.values()))
                 scores[cells] += np.where(np.isfinite(own_scores), own_scores, 0)
                 scored[cells] |= np.isfinite(own_scores)
-    return np.where(scored, scores, NOTHING_FOUND)
+    main, auxiliary = scores
+    return np.where(scored.any(0), main + auxiliary * np.where(scored[0], AUXILIARY_WEIGHT, 1), NOTHING_FOUND)
 
 
 def _scorable(probe: Entry, kind: Kind) -> Any:

@@ -9,9 +9,12 @@ from tests.pointer.pointing import BRISK, CAREFUL, clicking
 from tests.typists import typing_keys
 from typeguard_daemon.channels.keys.recording import write_keys
 from typeguard_daemon.channels.pointer.recording import write_pointer
+from typeguard_daemon.comparison import compare
 from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.library import Entry
 from typeguard_daemon.profile.making import profile_from_files
 from typeguard_daemon.storage.settings import Settings
+from typeguard_weights import WEIGHTS
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +50,13 @@ def test_evaluate_adds_keys_and_pointer_where_each_alone_confuses_two_people(tmp
             write_pointer(own / f"{take}.pointer.csv", clicking(hand, 15, take, rate_hz=60))
     (report,) = json_lines("evaluate", tmp_path / "people", "--kind", "keys+pointer", "-o", tmp_path / "report")
     assert (report["kind"], report["probes"], report["identified"]) == ("keys+pointer", 6, 1)
+
+
+def test_the_pointer_counts_for_less_beside_keys_than_alone(folder):
+    files = {"keys": folder / "owner.keys.csv", "pointer": folder / "people/brisk/0.pointer.csv"}
+    probes = [Entry("", {kind: files[kind] for kind in kinds}) for kinds in (["keys"], ["pointer"], files)]
+    keys, pointer, both = compare({"owner": probes[-1:]}, probes, WEIGHTS).ravel()
+    assert pointer > 1 and both == pytest.approx(keys + 0.4 * pointer)
 
 
 def test_replay_locks_only_the_stranger(folder):

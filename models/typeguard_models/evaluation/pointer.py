@@ -16,6 +16,7 @@ from typeguard_daemon.channels.pointer.recording import Pointer
 from typeguard_daemon.channels.pointer.strokes import TICK_S, strokes_of
 from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES, FEWEST_SETUP_STROKES
 from typeguard_daemon.choices import Sensitivity
+from typeguard_daemon.comparison import AUXILIARY_WEIGHT
 from typeguard_daemon.engine.thresholds import LIMITS
 from typeguard_models.evaluation.pointer_locks import print_locks, remembering_recognisers
 from typeguard_models.evaluation.protocol import pointer_pieces
@@ -97,8 +98,9 @@ def print_forms(recogniser: PointerRecogniser, folders: Sequence[Path]) -> None:
         alone, makers = np.concatenate(pointed[:turns]), np.tile(maker, turns)
         print_errors(f"kmt, {enrolled}, pointer", alone, makers)
         for name, key_scores in (("keys", whole), (f"{_FEW_KEYS} keys", short)):
-            print_errors(f"kmt, {enrolled}, {name}", np.concatenate(key_scores[:turns]), makers)
-            print_errors(f"kmt, {enrolled}, {name} and pointer", alone + np.concatenate(key_scores[:turns]), makers)
+            by_keys = np.concatenate(key_scores[:turns])
+            print_errors(f"kmt, {enrolled}, {name}", by_keys, makers)
+            print_errors(f"kmt, {enrolled}, {name} and pointer", by_keys + AUXILIARY_WEIGHT * alone, makers)
 
 
 def print_work(weights: Path, recorded: Sequence[Person], limit: float) -> None:

@@ -21,7 +21,7 @@ def fit_calibration(encoder: Encoder, learnt_drift: Array, held_out: Sequence[Se
     plain = Calibration(np.r_[learnt_drift, HABIT_DRIFT], 0, 1)
     groups = [group for people in held_out for group in _ratios(encoder, plain, people)]
     sizes = [len(ratios) for ratios in groups]
-    model = LogisticRegression(C=100).fit(
+    model = LogisticRegression(alpha=0.01).fit(
         np.concatenate(groups)[:, None],
         np.repeat([True, False] * len(held_out), sizes),
         np.repeat(1000 / np.array(sizes), sizes),
