@@ -173,6 +173,18 @@ def test_a_pause_locks_first_and_happens_only_if_the_owner_then_agrees(desk):
     until(desk.locker_pid, "a lock")
 
 
+def test_a_confirmation_goes_when_agreeing_would_only_lock_again(desk):
+    desk.enrol()
+    desk.start_daemon(env={"TEST_PROOF_S": "4"})
+    tray, window = open_tray(desk)
+    choose(tray, "For an hour")
+    desk.unlock()
+    until(question, "the question")
+    assert "That was me" not in offered(tray.menu) and "locked the screen" not in words(window)
+    until(lambda: not question(), "it to go")
+    assert (desk.ask("status")["state"], len(desk.lockers_started())) == ("protecting", 1)
+
+
 def test_after_a_lock_the_window_opens_with_the_reason_and_the_choices(desk):
     desk.enrol()
     desk.start_daemon(env={"TEST_LIMIT": "0.5"})

@@ -70,7 +70,13 @@ def test_a_first_enrolment_with_keys_alone_ends_in_a_trial(desk, monkeypatch):
     keys_before = wizard.session.progress["keys"]
     desk.write(page.field, "a guest ")
     says(wizard, "8 keys")
+    assert not page.plot.locks_at
+    wizard.session._poll.stop()  # Whether 90 keys of enrolment can tell a guest apart is not the point here.
+    wizard.session.see(wizard.session.progress | {"try": {"confidence": 1.0, "judged": 9, "locks": 1}})
+    says(wizard, "would have locked your guest out after 8 keys")
+    assert len(page.plot.locks_at) == 1
     examine(wizard, "wizard-08-guest")
+    wizard.session._poll.start()
     assert not recording(wizard) and wizard.session.progress["keys"] == keys_before
 
     page = proceed(wizard, "Test lock")
