@@ -74,7 +74,7 @@ def test_a_first_enrolment_with_keys_alone_ends_in_a_trial(desk, monkeypatch):
     wizard.session._poll.stop()  # Whether 90 keys of enrolment can tell a guest apart is not the point here.
     wizard.session.see(wizard.session.progress | {"try": {"confidence": 1.0, "judged": 9, "locks": 1}})
     says(wizard, "would have locked your guest out after 8 keys")
-    assert len(page.plot.locks_at) == 1
+    assert (len(page.plot.locks_at), page.plot.confidence) == (1, 0)
     examine(wizard, "wizard-08-guest")
     wizard.session._poll.start()
     assert not recording(wizard) and wizard.session.progress["keys"] == keys_before

@@ -98,14 +98,13 @@ def test_the_question_goes_everywhere_when_it_is_answered_or_can_no_longer_be(as
 def test_a_late_answer_is_warned_of_the_password_and_confirmed_once(asked, shown):
     assert "password" not in shown.text
     asked.skip(59)
-    shown.number(1, "needs your password again")
+    shown.number(1, "locks the screen first, for your password")
     asked.skip(OFFER_S - 70)
     shown.click("That was me")
     asked.wait(lambda: asked.saver.active)
     asked.skip(30)
     asked.unlock()
-    asked.wait(lambda: "password" not in shown.text)
-    shown.number(1)
+    shown.number(1, "choose it again")
     shown.click("That was me")
     asked.wait(lambda: asked.status["offer"] is None)
     shown.number(0)

@@ -11,6 +11,7 @@ from typeguard_daemon.choices import Act
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.gui import startup, wording
 from typeguard_daemon.gui.connection import Connection, Declined
+from typeguard_daemon.gui.widgets import confirm
 from typeguard_daemon.service.messages import control
 from typeguard_daemon.service.messages.profile import ProfileSummary, ShowProfile, UnlockProfile
 from typeguard_daemon.service.messages.request import Request
@@ -36,7 +37,9 @@ class Controls(QObject):
         self.settings: dict[str, Setting] = {}
         self.profile: ProfileSummary | None = None
         self.events: list[control.Event] = []
+        self.cameras: list[control.Camera] = []
         self.at_login = False
+        self._window = window
         self._starting = False
         self._seen: object = None
         self.start = self._action("&Start TypeGuard", self._start)
@@ -67,12 +70,19 @@ class Controls(QObject):
 
     @property
     def question(self) -> Offer | None:
-        """The last lock's question, unless a notification or a dialog is asking the owner something."""
+        """The last lock's question, unless a dialog is asking the owner something else."""
         offer = status["offer"] if (status := self.connection.status) else None
-        return None if offer is None or offer["notifying"] or self.connection.confirming else offer
+        return None if self.connection.confirming else offer
 
     def ask(self, request: Request[object]) -> None:
         self.connection.ask(request, self._succeed, self._fail)
+
+    def erase(self, request: Request[object], title: str, question: str, yes: str) -> None:
+        """Confirms once. A request that needs proof is confirmed after the password, and so not here as well."""
+        if self.connection.needs_proof:
+            self.ask(request)
+        else:
+            confirm(self._window, title, question, yes, "Keep", lambda agreed: agreed and self.ask(request))
 
     def change(self, name: str, value: object) -> None:
         self.ask(ChangeSettings({name: value}))
@@ -96,12 +106,13 @@ class Controls(QObject):
 
         def keep(name: str, value: object) -> None:
             setattr(self, name, value)
-            self.changed.emit()
+            self._show_actions()
 
         ask = self.connection.ask
         ask(ListSettings(), lambda reply: keep("settings", reply["settings"]), lambda _: keep("settings", {}))
         ask(ShowProfile(), partial(keep, "profile"), lambda _: keep("profile", None))
         ask(control.ListEvents(limit=1000), lambda reply: keep("events", reply["events"]))
+        ask(control.ListCameras(), lambda reply: keep("cameras", [c for c in reply["cameras"] if not c["infrared"]]))
         self.connection.chores.run(startup.starts_at_login, partial(keep, "at_login"))
 
     def _action(self, label: str, on_trigger: Callable[[], object]) -> QAction:
@@ -142,6 +153,15 @@ class Controls(QObject):
             reached |= length_s() >= cap_s
 
     def _follow(self) -> None:
+        status = self.connection.status
+        enrolled = [part["enrolled"] for part in (*status["channels"].values(), status["face"])] if status else []
+        seen = status and (status["state"], enrolled, status["sensitivity"], status["trial"], status["model"])
+        if [seen] != self._seen:
+            self._seen = [seen]
+            self.reload()
+        self._show_actions()
+
+    def _show_actions(self) -> None:
         status, state, channels = self.connection.status, self.connection.state, self.connection.channels.values()
         self.start.setVisible(self.connection.problem is not None and not self._starting)
         self.set_up.setVisible(
@@ -149,7 +169,7 @@ class Controls(QObject):
         )
         self.unlock_keyring.setVisible(bool(status and has_problem(status, "profile_locked")))
         face = status["face"] if status else None
-        may_add = bool(face and face["problem"] and face["problem"]["code"] == "not_enrolled")
+        may_add = bool(self.cameras and face and face["problem"] and face["problem"]["code"] == "not_enrolled")
         self.add_face.setVisible(
             may_add and self.profile is not None and not self.connection.forbids(Act.ADD_TO_PROFILE)
         )
@@ -167,10 +187,4 @@ class Controls(QObject):
             answer.setVisible(choice in offered)
         if status:
             self._follow_cap(status["policy"]["max_pause_minutes"] * 60)
-        enrolled = [channel["enrolled"] for channel in (*channels, face) if channel]
-        if (
-            seen := (state, enrolled, status and (status["sensitivity"], status["trial"], status["model"]))
-        ) != self._seen:
-            self._seen = seen
-            self.reload()
         self.changed.emit()

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 from typeguard_daemon.choices import Act
 from typeguard_daemon.gui import wording
 from typeguard_daemon.gui.controls import Controls
-from typeguard_daemon.gui.widgets import STRETCH, button, column, confirm, row, text
+from typeguard_daemon.gui.widgets import STRETCH, button, column, row, text
 from typeguard_daemon.service.messages.profile import DeleteProfile, RemoveSetup
-from typeguard_daemon.service.messages.request import Request
 
 _LISTED = {"lock": "Locked", "would_lock": "Would have locked", "check_passed": "Not locked"}
 _MOST_LOCKS = 100
@@ -62,7 +61,7 @@ class Locks(QWidget):
                 [
                     wording.moment(datetime.fromisoformat(lock["time"]).timestamp()),
                     _LISTED[lock["event"]],
-                    lock["cause"],
+                    lock["cause"].partition(" (locked with ")[0],
                 ]
                 for lock in locks
             ]
@@ -108,17 +107,10 @@ class Setups(QWidget):
 
     def _confirm_removal(self) -> None:
         name = self.table.selectedItems()[0].text(0)
-        self._ask_once(RemoveSetup(name), "Remove a set-up", f"Forget how you type at “{name}”?", "Remove")
+        self._controls.erase(RemoveSetup(name), "Remove a set-up", f"Forget how you type at “{name}”?", "Remove")
 
     def _confirm_erasure(self) -> None:
         question = (
             "Forget how you type, at every set-up, and your face and drawing? TypeGuard will stop protecting you."
         )
-        self._ask_once(DeleteProfile(), "Erase the profile", question, "Erase")
-
-    def _ask_once(self, request: Request[object], title: str, question: str, yes: str) -> None:
-        """A request that needs proof is confirmed after the password, and so not here as well."""
-        if self._controls.connection.needs_proof:
-            self._controls.ask(request)
-        else:
-            confirm(self, title, question, yes, "Keep", lambda agreed: agreed and self._controls.ask(request))
+        self._controls.erase(DeleteProfile(), "Erase the profile", question, "Erase")

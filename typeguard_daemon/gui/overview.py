@@ -16,11 +16,12 @@ _PROMPTING = "The screen could not be locked, so the system is asking for your p
 _NO_FAULT = {"still_learning", "not_learning", "pointer_off"}
 
 
-def _channel(status: Status, channel: ChannelStatus) -> tuple[Tone, str]:
+def _channel(status: Status, channel: ChannelStatus) -> tuple[Tone, str] | None:
+    """None for a channel that the user has not set up, such as hands with no camera."""
     if (problem := channel["problem"]) and problem["code"] in _NO_FAULT:
-        return Tone.QUIET, f"{problem['cause']}."
+        return Tone.QUIET, f"{problem['cause']}." if status["state"] in JUDGING else "Closed."
     if not channel["enrolled"]:
-        return Tone.QUIET, "Not in use."
+        return None
     if summary := channel["summary"]:
         return Tone.WARNING if channel.get("moved") else Tone.GOOD, summary
     judging = status["live_channels"] or status["state"] in JUDGING
@@ -61,11 +62,15 @@ class Overview(QWidget):
         next_steps = (controls.start, controls.set_up, controls.unlock_keyring, controls.arm, controls.resume)
         heading = row(self.headline, *(ActionButton(action, self) for action in next_steps), spacing=14)
         heading.setStretchFactor(self.headline, 1)
-        answers = row(*(ActionButton(action, self) for action in controls.answers.values()), STRETCH)
+        self._answers = QWidget()
+        self._answers.setLayout(row(*(ActionButton(action, self) for action in controls.answers.values()), STRETCH))
         others = (ActionButton(action, self) for action in (controls.lock, controls.release, controls.reclaim))
         buttons = row(self._pause, *others, STRETCH)
         seen = (self._problems, self.plot, self._findings)
-        self.setLayout(column(heading, self._offer, answers, *seen, buttons, self._proof))
+        layout = column(heading, self._offer, self._answers, *seen, buttons, self._proof)
+        layout.setStretchFactor(self.plot, 1)
+        layout.addStretch(0)
+        self.setLayout(layout)
         controls.changed.connect(self._follow)
         self._follow()
 
@@ -75,8 +80,12 @@ class Overview(QWidget):
         self.headline.show_status(status, connecting=not status and not self._controls.start.isVisible())
         self._pause.setVisible(self._controls.pauses.menuAction().isVisible())
         self.plot.add(status["confidence"] if status else None)
+        self.plot.setVisible(bool(status and status["live_channels"]))
         self._show_channels(status)
-        if offer := self._controls.question:
+        # The menu always has the answers, as some notifications hide their buttons. Here they would ask a second time.
+        offer = self._controls.question
+        self._answers.setVisible(bool(offer and not offer["notifying"]))
+        if offer and not offer["notifying"]:
             sentences = filter(None, ["TypeGuard locked the screen", offer["cause"], offer["warning"]])
             self._offer.say(Tone.INFO, f"{'. '.join(sentences)}.")
         else:
@@ -92,12 +101,14 @@ class Overview(QWidget):
         self._proof.setVisible(bool(unproved) or (connection.needs_proof and state != "locked"))
 
     def _show_channels(self, status: Status | None) -> None:
-        for finding in self._channels.values():
-            finding.setVisible(status is not None)
         if status is None:
+            for finding in self._channels.values():
+                finding.hide()
             return
         for name, channel in {**status["channels"], "face": status["face"]}.items():
             if name not in self._channels:
                 self._channels[name] = Finding(channel["title"])
                 self._findings.addWidget(self._channels[name])
-            self._channels[name].say(*_channel(status, channel))
+            if found := _channel(status, channel):
+                self._channels[name].say(*found)
+            self._channels[name].setVisible(found is not None)

@@ -96,7 +96,7 @@ class ConfidencePlot(QWidget):
 
     def _headline(self) -> str:
         known = self.confidence is not None
-        return f"Confidence that it is you: {self.confidence:.0%}" if known else "No typing is being judged"
+        return f"Confidence that it is you: {self.confidence:.0%}" if known else "Waiting for typing"
 
     def _runs(self, area: QRectF) -> list[list[QPointF]]:
         """One line for each unbroken stretch of judging."""

@@ -35,10 +35,15 @@ class Preferences(QWidget):
             switch.clicked.connect(lambda on, name=name: controls.change(name, on))
         self._drawing, self._policy = text(), text("Your admin's policy limits some of these settings.")
         self._draw = button("", partial(controls.open_wizard, "--drawing"))
-        self._forget = button("&Remove it", partial(controls.ask, RemoveDrawing()))
+        self._forget = button(
+            "&Remove it",
+            partial(controls.erase, RemoveDrawing(), "Remove the drawing", "Forget your drawing?", "Remove"),
+        )
         self._face, self._leaving = text(), self._switches["lock_on_leaving"]
         self._enrol_face = button("", partial(controls.open_wizard, "--face"))
-        self._forget_face = button("Re&move my face", partial(controls.ask, RemoveFace()))
+        self._forget_face = button(
+            "Re&move my face", partial(controls.erase, RemoveFace(), "Remove the face", "Forget your face?", "Remove")
+        )
         buttons = row(self._enrol_face, self._forget_face, self._leaving, STRETCH)
         face = column(text("Glance at the face", bold=True), self._face, buttons)
         face.setContentsMargins(0, 12, 0, 0)
@@ -70,9 +75,10 @@ class Preferences(QWidget):
         usual = (
             "Your face is enrolled." if enrolled else "With your face, TypeGuard also catches someone who only clicks."
         )
+        usual += " No camera was found." * (not self._controls.cameras)
         self._face.setText(wording.explain(forbidden) if forbidden else usual)
         self._enrol_face.setText("Enrol my face a&gain…" if enrolled else "&Add my face…")
-        self._enrol_face.setEnabled(self._may_add and not forbidden)
+        self._enrol_face.setEnabled(self._may_add and bool(self._controls.cameras) and not forbidden)
         for part in (self._forget_face, self._leaving):
             part.setVisible(enrolled)
 

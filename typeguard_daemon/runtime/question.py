@@ -32,6 +32,8 @@ class _Question:
     ends_at: float
     is_late: bool = False
     """The proof of the unlock has ended, so an answer that weakens protection locks the screen again."""
+    is_repeated: bool = False
+    """A late answer has cost a lock, and must be given again."""
     may_notify: bool = True
     needs_window: bool = False
     """No notification can ask it, so the tray's window should."""
@@ -87,7 +89,7 @@ class LockQuestion:
                 text = f"{lock.cause}. That was dropped. If it was you, ask again within a minute."
                 self._tasks.spawn(self._notifier.tell(_TITLE, text))
             if self._open:  # It may have been a late answer, which can now be given again.
-                self._open.ends_at = system.now() + OFFER_S
+                self._open.ends_at, self._open.is_repeated = system.now() + OFFER_S, clicked
         elif lock.kind in FOR_A_PERSON or (lock.kind == "fault" and self._open is None):
             self.close()
             self._open = _Question(lock, system.now() + OFFER_S)
@@ -131,12 +133,13 @@ class LockQuestion:
 
     def _warning(self, question: _Question) -> str | None:
         which = "“That was me” or a pause" if Answer.ME in self._answers(question) else "A pause"
-        return f"{which} now needs your password again, and locks the screen for it" if question.is_late else None
+        return f"{which} now locks the screen first, for your password" if question.is_late else None
 
     def _show(self, question: _Question | None) -> None:
         wanted = None
         if question:
-            text = " ".join(f"{sentence}." for sentence in (question.lock.cause, self._warning(question)) if sentence)
+            note = self._warning(question) or "To confirm your answer, choose it again" * question.is_repeated
+            text = " ".join(f"{sentence}." for sentence in (question.lock.cause, note) if sentence)
             wanted = text, {str(key): label for key, label in [*self._answers(question).items()][:_MOST_BUTTONS]}
         if wanted == self._shown:
             return

@@ -201,6 +201,8 @@ class CameraPage(Page):
             self.light.say(*coaching.on_light(reply["light"]))
             self.rate.say(*coaching.on_rate(reply["fps"]) if reply["fps"] else (Tone.QUIET, "Counting pictures…"))
         self._problem = reply["camera_problem"]
+        if self._problem and self._problem["code"] == "camera_not_connected":
+            picture = None  # Its last picture would still earn green ticks.
         self._watching.rest_ms = 0 if picture else 100
         self.preview.show_picture(picture, "No picture" if self._problem else "Opening the camera…")
         self.refresh()

@@ -83,9 +83,10 @@ class TryoutPage(TypingPage):
         if not (self._judging and attempt):
             self.verdict.say(Tone.QUIET, "Learning how you type…") if self.busy else self.verdict.clear()
             return
-        if attempt["locks"] > len(self.plot.locks_at):
-            self.plot.mark_lock()
-        self.plot.add(attempt["confidence"] if attempt["judged"] else None)
+        if self._locked_at is None:  # A guest who is locked out stays at zero, though the engine trusts afresh.
+            self.plot.add(attempt["confidence"] if attempt["judged"] else None)
+            if attempt["locks"] > len(self.plot.locks_at):
+                self.plot.mark_lock()
         if self._guest:
             if attempt["locks"] and self._locked_at is None:
                 self._locked_at = keys

@@ -35,8 +35,8 @@ def _facts_of_enrolling(policy: AdminPolicy) -> dict[str, str]:
         "also your hands under a camera, and your face for a moment after a break.",
         "What it keeps": consent.stored(kept, policy),
         "What it never keeps": "Anything else that you type, or any photo or video. TypeGuard sends nothing anywhere.",
-        "What an admin can see": f"{consent.ADMIN_SEES} {consent.admins_rules(policy)}".strip(),
-    }
+        "What an admin can see": consent.ADMIN_SEES,
+    } | ({"Your admin's rules": rules} if (rules := consent.admins_rules(policy)) else {})
 
 
 class _Consent(Page):
@@ -75,7 +75,7 @@ class WelcomePage(_Consent):
             session, f"{opening}about five minutes.", _facts_of_enrolling(policy), "I &agree to this", choices
         )
         self.add = QRadioButton("A&dd another desk, camera or keyboard to my profile")
-        self.replace = QRadioButton("&Start again, and replace my profile at the last step")
+        self.replace = QRadioButton("&Start again, and replace my whole profile at the last step")
         choices.setLayout(column(text("You already have a profile", bold=True), self.add, self.replace, spacing=4))
         choices.setVisible(Paths.find().profile.exists())
         (self.add if session.purpose is Purpose.ADD else self.replace).setChecked(True)
