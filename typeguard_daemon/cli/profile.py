@@ -19,7 +19,8 @@ def show(as_json: Json = False) -> None:
     summary = ask_or_apply(ShowProfile())
     lines = [f"model {summary['model']}"]
     for setup in summary["setups"]:
-        facts = [" and ".join(setup["channels"]), setup["origin"], "adapted" * setup["adapted"], setup["camera"]]
+        origin = "from an answer" if setup["origin"] == "vouched" else setup["origin"]
+        facts = [" and ".join(setup["channels"]), origin, "adapted" * setup["adapted"], setup["camera"]]
         lines.append(f"  {setup['name']}: {', '.join(filter(None, facts))}")
     lines += ["  a drawing, for the check before a lock"] * summary["drawing"]
     if face := summary["face"]:

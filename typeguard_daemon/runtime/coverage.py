@@ -72,7 +72,7 @@ class Coverage:
     def problem(self, channel: str) -> TypeGuardError | None:
         if channel not in self.enrolled and not (self._profiles.profile and named(channel).auxiliary):
             return TypeGuardError(
-                f"The profile has no {channel}", "Add a set-up with `typeguard enroll`", code="not_enrolled"
+                f"The profile has no {channel}", "Add a set-up with `typeguard enroll --add`", code="not_enrolled"
             )
         stalled = _STALLED if self._heartbeat.stall_s else None
         return self._sensors[channel].problem or self._engine.failures.get(channel) or stalled

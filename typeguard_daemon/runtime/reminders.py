@@ -89,7 +89,7 @@ class Reminders:
         self._of_impairment.tend(bool(self._warning) and self._question.lock is None, now)
         facts = self._policy.known.facts
         is_over = facts.on and facts.trial and time.time() > (self._store.saved.trial_until or math.inf)
-        self._to_arm.tend(is_over, now)
+        self._to_arm.tend(is_over and now >= self._policy.known.paused_until, now)
         self._to_enrol.tend(self._must_enrol and not facts.enrolling, now)
 
     @property

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from enum import StrEnum
 from pathlib import Path
 from time import monotonic, sleep
@@ -109,4 +109,5 @@ def in_words(seconds: float) -> str:
 
 
 def seconds_until_midnight() -> float:
-    return datetime.combine(date.today() + timedelta(days=1), time()).timestamp() - datetime.now().timestamp()
+    now = datetime.now()
+    return datetime.combine(now.date() + timedelta(days=1), time()).timestamp() - now.timestamp()
