@@ -3,22 +3,27 @@
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from scipy.stats import poisson
 
 from typeguard_daemon.choices import Sensitivity
+from typeguard_daemon.engine.engine import Engine
 from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.engine.thresholds import FIGURES, KEYS_PER_WORKING_DAY, LIMITS, figures_for
 from typeguard_models.evaluation.keys import long_trial, score_trials
 from typeguard_models.evaluation.keys_days import after_a_day, after_odd_spells
 from typeguard_models.evaluation.keys_locks import (
+    NO_PAUSE_S,
     SETS,
     OwnerLocks,
+    as_stand_in,
     desks_of,
     held_out,
     lock_figures,
     measure_sets,
     takeover_figures,
+    takeovers,
 )
 from typeguard_models.evaluation.report import rates
 
@@ -67,6 +72,16 @@ def test_rule_6_neither_answers_nor_a_days_learning_let_the_strangers_in(dataset
     ):
         assert keys <= 1.25 * keys_at_first
         assert locked >= locked_at_first - 3
+
+
+def test_neither_a_password_nor_the_lack_of_a_pause_buys_a_stranger_many_keys(dataset):
+    """Every stranger takes over from the first four owners of a set that was typed on one model of laptop."""
+    owners = desks_of(RECOGNISERS, held_out(dataset("keys-neuroqwerty"), validation=True))[:4]
+    pairs = [(Engine(RECOGNISERS, [desk.setup], LIMITS["balanced"]), desk) for desk in owners]
+    first, second = np.median([as_stand_in(engine, keys) for engine, desk in pairs for keys in desk.strangers], axis=0)
+    assert first <= 30
+    assert 45 <= second <= 60
+    assert np.median([keys for engine, desk in pairs for keys in takeovers(engine, desk, pause_s=NO_PAUSE_S)]) <= 90
 
 
 def test_the_figures_follow_the_set_ups():

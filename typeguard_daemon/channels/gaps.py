@@ -13,21 +13,23 @@ from typeguard_daemon.arrays import Array
 SHORTEST_GAP_S = 4.0
 """Two people cannot change places in less."""
 LONG_GAP_S = 60.0
-_USUAL_GAP_S, _LONGEST_GAP_S = 8.0, 800.0
+USUAL_GAP_S, _LONGEST_GAP_S = 8.0, 800.0
 _ODDS_PER_HALVING, _ODDS_PER_TENFOLD = 2.5, 0.2
 _MOST_OPEN = 6
 
 
 def _log_odds_of_change(gap_s: float) -> float:
-    """Relative to a gap of _USUAL_GAP_S. Shorter gaps are many, and leave little time to change places."""
-    if gap_s < _USUAL_GAP_S:
-        return _ODDS_PER_HALVING * math.log2(gap_s / _USUAL_GAP_S)
-    return _ODDS_PER_TENFOLD * math.log10(min(gap_s, _LONGEST_GAP_S) / _USUAL_GAP_S)
+    """Relative to a gap of USUAL_GAP_S. Shorter gaps are many, and leave little time to change places."""
+    if gap_s < USUAL_GAP_S:
+        return _ODDS_PER_HALVING * math.log2(gap_s / USUAL_GAP_S)
+    return _ODDS_PER_TENFOLD * math.log10(min(gap_s, _LONGEST_GAP_S) / USUAL_GAP_S)
 
 
 @dataclass(eq=False)
 class Gap:
     log_odds_of_change: float
+    fewest: int
+    """The gap is not tested until this many items of input have followed it."""
     since: Array
     """The summary of all input since the gap."""
 
@@ -38,14 +40,15 @@ class OpenGaps:
     def __init__(self) -> None:
         self.gaps: list[Gap] = []
 
-    def add(self, summary: Array, after_s: float, shortest_s: float = SHORTEST_GAP_S) -> None:
-        """Takes one item of input, which came `after_s` after the last."""
-        if after_s >= shortest_s:
-            if len(self.gaps) >= _MOST_OPEN:  # The oldest has the most input to go by, and the newest are untested.
-                self.gaps.remove(min(self.gaps[1:-1], key=lambda gap: gap.log_odds_of_change))
-            self.gaps.append(Gap(_log_odds_of_change(after_s), np.zeros_like(summary)))
+    def open(self, gap_s: float, fewest: int) -> None:
+        if len(self.gaps) >= _MOST_OPEN:  # The oldest has the most input to go by, and the newest are untested.
+            self.gaps.remove(min(self.gaps[1:-1], key=lambda gap: gap.log_odds_of_change))
+        self.gaps.append(Gap(_log_odds_of_change(gap_s), fewest, np.zeros(1, np.float32)))
+
+    def add(self, summary: Array) -> None:
+        """Takes one item of input."""
         for gap in self.gaps:
-            gap.since += summary
+            gap.since = gap.since + summary
 
     def close(self, cleared: Array) -> None:
         """Takes a truth value for each gap."""

@@ -58,6 +58,8 @@ class Context:
     """The time of the latest evidence that was not weak."""
     unlocked_t: float = float("-inf")
     """When the password was last given. A gap is counted from then at the earliest."""
+    answered_t: float = float("-inf")
+    """When the owner last answered "that was me"."""
     flagged: bool = False
     """Trust was lost, and the owner has neither answered for that nor been recognised since."""
     latest: dict[str, "Evidence"] = field(default_factory=dict)

@@ -61,7 +61,7 @@ class Engine:
             case events.DoubtDropped():
                 self._restore_trust()
             case events.Answered(t, was_owner=True):
-                self._context.flagged, self._context.unlocked_t = False, t
+                self._context.flagged, self._context.unlocked_t, self._context.answered_t = False, t, t
                 self._restore_trust()
             case events.Paused():
                 self._context.flagged, self._context.unlocked_t = False, float("-inf")

@@ -12,7 +12,7 @@ from typeguard_daemon.channels.keys.recording import Keys
 from typeguard_daemon.choices import Sensitivity
 from typeguard_daemon.engine.engine import Engine
 from typeguard_daemon.engine.recognisers import Recognisers
-from typeguard_daemon.engine.replay import replay
+from typeguard_daemon.engine.replay import replay, replay_streams, streams_of
 from typeguard_daemon.engine.setups import Setup
 from typeguard_daemon.engine.thresholds import KEYS_PER_WORKING_DAY, LIMITS
 from typeguard_models.training.keys_people import joined, read_people, split
@@ -22,6 +22,7 @@ ENROLMENT_KEYS = 1000
 STRANGER_KEYS = 500
 LEAD_IN_KEYS = 60
 PAUSE_S = 8.0
+NO_PAUSE_S = 1.0
 _MOST_STRANGERS, _STRANGERS_IN_A_CROWD = 20, 4
 _BURST_KEYS, _BETWEEN_BURSTS_S = 12, 6.0
 
@@ -77,10 +78,20 @@ def _measure(recognisers: Recognisers, desk: Desk) -> dict[Sensitivity, OwnerLoc
     return results
 
 
-def takeovers(engine: Engine, desk: Desk, manner: Callable[[Keys], Keys] = lambda keys: keys) -> list[float]:
+def takeovers(
+    engine: Engine, desk: Desk, manner: Callable[[Keys], Keys] = lambda keys: keys, pause_s: float = PAUSE_S
+) -> list[float]:
     """Each stranger follows LEAD_IN_KEYS of the owner's and a pause."""
-    replays = (locks(engine, joined([desk.own[:LEAD_IN_KEYS], manner(keys)], PAUSE_S)) for keys in desk.strangers)
+    replays = (locks(engine, joined([desk.own[:LEAD_IN_KEYS], manner(keys)], pause_s)) for keys in desk.strangers)
     return [next((keys - LEAD_IN_KEYS for keys in own if keys > LEAD_IN_KEYS), math.inf) for own in replays]
+
+
+def as_stand_in(engine: Engine, keys: Keys) -> tuple[float, float]:
+    """The keys from a password to the first lock, and from there to the second. Nobody answers for either."""
+    steps = replay_streams(engine, streams_of([keys]), unlocked_t=keys.down_s[0] - NO_PAUSE_S)
+    found = (keys_by(keys, step.t) for step in steps if step.lock)
+    first, second = next(found, math.inf), next(found, math.inf)
+    return first, second - first if second < math.inf else math.inf
 
 
 def in_bursts(keys: Keys) -> Keys:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from typeguard_daemon.arrays import Array
-from typeguard_daemon.channels.keys.summary import Traits, key_count
+from typeguard_daemon.channels.keys.summary import Traits, key_count, weight_per_key
 from typeguard_daemon.channels.keys.template import PARTS, learnt_share
 from typeguard_daemon.recognition import Template
 
@@ -27,6 +27,7 @@ class Gallery:
         self._rows = Traits.of(np.concatenate([whole, *parts, *shifted]))
         self._crowding, self._oddness = _crowding(self._whole, cohort), _oddness(self._whole)
         self.learnt_share = np.array([*map(learnt_share, templates)], np.float32)
+        self.weight_per_key = weight_per_key(whole)
         self._settled = key_count(whole) / (key_count(whole) + _SETTLED_KEYS)
 
     def cues(self, summaries: Array) -> Array:

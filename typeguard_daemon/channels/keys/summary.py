@@ -16,6 +16,11 @@ def key_count(summaries: Rows) -> Rows:
     return summaries[..., -1]
 
 
+def weight_per_key(summaries: Rows) -> Rows:
+    """How much of the rhythm an average key showed. The encoder gives little weight to keys that form no words."""
+    return summaries[..., summaries.shape[-1] // 2 : -1].sum(-1) / key_count(summaries)
+
+
 @dataclass(frozen=True)
 class Traits:
     """Summaries made ready for comparison. Each field is (N, traits)."""
