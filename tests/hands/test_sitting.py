@@ -85,6 +85,13 @@ def test_larger_hands_after_a_gap_are_locked_within_four_windows_and_the_owner_i
     assert desk.is_locked_by(larger(2)[:4])
 
 
+def test_a_few_keys_by_other_hands_just_after_the_password_do_not_stay_in_the_reference():
+    desk = Desk()
+    desk.type(larger(0)[:4])
+    desk.type(owner(1))
+    assert desk.is_locked_by(larger(2)[:4])
+
+
 def test_hands_that_never_left_are_followed_into_a_new_view():
     desk = Desk()
     desk.type(owner(0))
@@ -142,7 +149,7 @@ def test_lifting_the_hands_every_second_does_not_start_the_test_again():
 
 
 @pytest.mark.parametrize(("unlocked_t", "gap_s"), [(-math.inf, 8), (0, 300)])
-def test_hands_that_nobody_vouches_for_do_not_become_the_reference(unlocked_t, gap_s):
+def test_hands_that_nothing_shows_to_be_the_owners_do_not_become_the_reference(unlocked_t, gap_s):
     desk = Desk(unlocked_t=unlocked_t)
     desk.type(larger(0), gap_s=gap_s)
     assert set(desk.type(owner(1))) == {0}

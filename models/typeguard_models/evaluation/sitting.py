@@ -36,7 +36,7 @@ class Typing:
     keys: Keys
 
     def part(self, start_s: float, seconds: float) -> "Typing":
-        """It begins just before a key."""
+        """So many seconds, from just before the first key after `start_s`."""
         first, end = np.searchsorted(self.keys.down_s, [start_s, start_s + seconds])
         start_s = self.keys.down_s[first] - 0.05
         return Typing(self.hands.between(start_s, start_s + seconds), self.keys[first:end])

@@ -11,7 +11,7 @@ from typeguard_daemon.channels.hands.recording import KNUCKLES, PALM, PARENT, WR
 from typeguard_daemon.channels.hands.sitting import unseen
 
 Change = Callable[[Image, Array], Image]
-"""It is given a frame and the (2, 21, 2) joints that were tracked in it."""
+"""A change is given a frame and the (2, 21, 2) joints that were tracked in it."""
 
 
 def relit(gains_bgr: tuple[float, float, float] = (1, 1, 1), gamma: float = 1, slope: float = 0) -> Change:

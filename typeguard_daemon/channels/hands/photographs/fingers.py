@@ -1,6 +1,7 @@
 """The pattern along each finger: where its nail, creases and knuckle lie, and how they stand out from the skin.
 
-A person's two hands are near mirror images in this. Lengths are in samples, of which a mean finger has `LENGTH`.
+This pattern is nearly mirrored between a person's two hands. Each hand is sampled so that its mean finger is `LENGTH`
+samples long, and other lengths here are in samples too.
 """
 
 from itertools import product
@@ -14,12 +15,12 @@ from typeguard_daemon.channels.hands.tracking.sampling import tones_at
 LENGTH = 90
 _ALONG, _ACROSS = np.arange(15, -57, -1), np.arange(-12, 13)
 """From beyond the fingertip to past the middle knuckle, and from one side of the finger to the other."""
-_STRETCHES = (1, 0.955, 1.045)
+_STRETCHES = (1, 0.955, 1.045)  # A finger that is slightly bent looks shorter.
 _KEPT_COLUMNS = slice(6, 19, 2)  # The middle of the finger. Its edges depend on its neighbours and on the light.
-_STRONG_CONTRAST = 0.1  # In tone. It is limited to about this, or a ring would outweigh all the creases.
+_STRONG_CONTRAST = 0.1  # Contrast is limited to about this many tones, or a ring would outweigh all the creases.
 _SHIFT_ROWS, _SHIFT_COLUMNS = 3, 1  # The tracker places a fingertip only roughly.
-_NAIL_ROWS = 25
-_NAIL_SHARE = 1 / 3
+_NAIL_ROWS, _NAIL_SHARE = 25, 1 / 3
+"""The nail is also matched by itself, so that it counts even where the rest of the finger does not line up."""
 _MOST_CORRELATION = 0.99
 
 
@@ -36,11 +37,11 @@ def straightened(image: Image, points: Array, step: float, stretch: float = 1) -
 
 def patterns(image: Image, points: Array, step: float) -> Array:
     """(stretches, 5, rows, columns, 3), the unstretched first."""
-    detail = np.array([detail_along(straightened(image, points, step, stretch), 0.7, 3) for stretch in _STRETCHES])
+    detail = np.array([_detail_along(straightened(image, points, step, stretch), 0.7, 3) for stretch in _STRETCHES])
     return np.tanh(detail[..., _KEPT_COLUMNS, :] / _STRONG_CONTRAST)
 
 
-def detail_along(fingers: Array, finest: float, coarsest: float) -> Array:
+def _detail_along(fingers: Array, finest: float, coarsest: float) -> Array:
     """A band-pass filter along each finger. It drops the shading across it, which differs between the two hands."""
     return np.asarray(_blurred(fingers, finest, 1.5) - _blurred(fingers, coarsest, 1.5))
 

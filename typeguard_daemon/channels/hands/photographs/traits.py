@@ -26,7 +26,7 @@ _tracker = cache(StillTracker)
 class PhotographedHand:
     traits: dict[str, Array]
     thumb_on_left: bool
-    """With the fingers pointing up. It tells the two hands apart."""
+    """Whether the thumb is on the left when the fingers point up. It tells the two hands apart."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def _surface(image: Image, points: Array, step: float) -> dict[str, Array]:
 
 
 def _lab(tone: Array) -> Array:
-    """CIELAB. On a logarithmic scale, one person's two hands would differ more the darker they are."""
+    """Skin is compared in CIELAB. In tones, one person's two hands would differ more the darker they are."""
     bgr = to_bgr(tone).astype(np.float32) / 255
     return np.asarray(cv2.cvtColor(bgr[None, None], cv2.COLOR_BGR2Lab)[0, 0])
 

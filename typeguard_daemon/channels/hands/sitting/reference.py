@@ -73,9 +73,13 @@ class Reference:
         self._in_another_view = self._in_another_view + 1 if moved else 0
         self._glimpses.append(glimpse)
         if self._in_another_view >= FEWEST_WINDOWS:
-            self._glimpses = deque(list(self._glimpses)[-FEWEST_WINDOWS:], _MOST_WINDOWS)
-            self._in_another_view = 0
+            self.keep_latest()
         self._mean, self._posture = unseen.mean(self._hands()), None
+
+    def keep_latest(self) -> None:
+        """Drops all but the fewest windows that make a reference."""
+        self._glimpses = deque(list(self._glimpses)[-FEWEST_WINDOWS:], _MOST_WINDOWS)
+        self._mean, self._posture, self._in_another_view = unseen.mean(self._hands()), None, 0
 
     def compare(self, glimpse: Glimpse) -> Mismatch:
         self._posture = self._posture or Posture(self._hands())

@@ -9,6 +9,7 @@ from collections import deque
 from dataclasses import dataclass
 
 from typeguard_daemon.channels.hands.sitting.accusation import FULL_WINDOWS, suspicion
+from typeguard_daemon.channels.hands.sitting.posture import FEWEST_WINDOWS
 from typeguard_daemon.channels.hands.sitting.reference import Glimpse, Mismatch, Reference
 from typeguard_daemon.channels.hands.windows import SPAN_S
 from typeguard_daemon.channels.scoring import Evidence
@@ -40,6 +41,8 @@ class Sitting:
         self._gaps_t: deque[float] = deque(maxlen=_MOST_GAPS)
         """For each gap since the owner was last known to be there, when the last window before it ended."""
         self._waiting: deque[_Waiting] = deque(maxlen=_MOST_WAITING)
+        self._windows_since_unjudged_gap: float = math.inf
+        """Counted from a gap that came just after the password, before there was a reference to judge it by."""
         self._suspicion = 0.0
 
     def drop_doubt(self) -> None:
@@ -64,11 +67,15 @@ class Sitting:
         """
         is_after_password = glimpse.t < self._owner_until_t and not self._reference.is_ready
         # Hands are the same person's only if one of them was there for the whole of the last window.
-        if present_since_t > max(self._present_since_t, self._last_t - SPAN_S) and not is_after_password:
-            self._gaps_t.append(self._last_t)
+        if present_since_t > max(self._present_since_t, self._last_t - SPAN_S):
+            if is_after_password:
+                self._windows_since_unjudged_gap = 0
+            else:
+                self._gaps_t.append(self._last_t)
+                self._windows_since_unjudged_gap = math.inf
         self._last_t, self._present_since_t = glimpse.t, present_since_t
         if not self._gaps_t:
-            self._reference.add(glimpse)
+            self._follow(glimpse)
             return None
         mismatch = self._reference.compare(glimpse) if self._reference.is_ready else None
         self._waiting.append(_Waiting(glimpse, mismatch, support))
@@ -85,6 +92,16 @@ class Sitting:
         self._waiting.clear()
         self._suspicion = 0.0
         return None
+
+    def _follow(self, glimpse: Glimpse) -> None:
+        """Windows from before an unjudged gap are dropped once they can be spared.
+
+        They may be of a helper who typed a few keys, and even two such windows would make the reference much blunter.
+        """
+        self._reference.add(glimpse)
+        self._windows_since_unjudged_gap += 1
+        if self._windows_since_unjudged_gap == FEWEST_WINDOWS:
+            self._reference.keep_latest()
 
     def _since(self, t: float) -> list[_Waiting]:
         return [waiting for waiting in self._waiting if waiting.glimpse.t > t]
