@@ -17,7 +17,7 @@ from typeguard_daemon.engine.engine import Engine
 from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.engine.thresholds import LIMITS
 from typeguard_models.evaluation import keys_days, keys_locks
-from typeguard_models.evaluation.keys_locks import ENROLMENT_KEYS, SETS, Desk, OwnerLocks, desks_of, held_out
+from typeguard_models.evaluation.keys_locks import ENROLMENT_KEYS, SETS, Desk, OwnerLocks, desks_of, held_out, takeovers
 from typeguard_models.evaluation.protocol import Scores, key_pieces
 from typeguard_models.evaluation.report import rates
 from typeguard_models.training.keys_people import Person, read_people, split
@@ -80,11 +80,16 @@ def locks(data: Path, weights: Path = WEIGHTS, validation: bool = False) -> None
         for name, chosen in (*((name, {name: own}) for name, own in sets.items()), ("all", sets)):
             _print(name, sensitivity, *_lock_cells(chosen))
 
-    def in_bursts(desk: Desk) -> list[float]:
-        engine = Engine(recognisers, [desk.setup], LIMITS[Sensitivity.BALANCED])
-        return keys_locks.takeovers(engine, desk, keys_locks.in_bursts)
+    def engine(desk: Desk) -> Engine:
+        return Engine(recognisers, [desk.setup], LIMITS[Sensitivity.BALANCED])
 
-    _print_takeovers("in bursts", desks, in_bursts)
+    def stand_ins(lock: int, desk: Desk) -> list[float]:
+        return [keys_locks.as_stand_in(engine(desk), keys)[lock] for keys in desk.strangers]
+
+    _print_takeovers("in bursts", desks, lambda desk: takeovers(engine(desk), desk, keys_locks.in_bursts))
+    _print_takeovers("with no pause", desks, lambda desk: takeovers(engine(desk), desk, pause_s=keys_locks.NO_PAUSE_S))
+    _print_takeovers("straight after a password", desks, partial(stand_ins, 0))
+    _print_takeovers("again after an unanswered lock", desks, partial(stand_ins, 1))
 
 
 @app.command()
