@@ -52,3 +52,9 @@ def test_evaluate_probes_with_the_other_hand_and_reports_by_skin(dataset, tmp_pa
     assert report["probes"] == sum(len(list(person.glob("right-*"))) for person in with_both)
     assert report["strangers"]["eer"] < 0.15
     assert {f"strangers_with_{third}_hands" for third in ("darker", "middle", "lighter")} < set(report)
+
+
+def test_two_small_hands_in_a_wide_picture_are_both_found(dataset, tmp_path):
+    hand = cv2.imread(str(next((dataset("photos-hands") / "0000012").glob("right-*"))))
+    cv2.imwrite(str(tmp_path / "both.png"), np.hstack([hand, hand[:, ::-1]]))
+    assert sorted(hand.thumb_on_left for hand in read_hand_photograph(tmp_path / "both.png").hands) == [False, True]

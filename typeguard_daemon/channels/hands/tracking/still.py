@@ -25,19 +25,24 @@ class StillTracker:
 
     def __call__(self, image: Image) -> list[Array]:
         """(21, 2) pixels for each of up to two hands."""
-        regions = self._hands_in(image, self._find_palms(image, _PALM_LOGIT))
-        if not regions:  # The palm detector misses a hand that fills the picture, or whose wrist is cut off.
-            whole = whole_picture(image)
-            turned = [Region(whole.centre, whole.across * scale * 1j**turn) for scale in (1, 0.6) for turn in range(4)]
-            regions = self._hands_in(image, self._hands_in(image, turned))
+        whole = whole_picture(image)
+        regions = self._hands_in(image, self._find_palms(image, _PALM_LOGIT)) or self._hands_filling(image, whole)
+        for half in _halves(image):
+            if len(regions) < 2 and all(abs(region.centre - half.centre) > abs(half.across) / 2 for region in regions):
+                found = self._hands_in(image, self._find_palms(image, _PALM_LOGIT, half))
+                regions += _apart(found or self._hands_filling(image, half), regions)
         return [self._steady_joints(image, region) for region in regions[:2]]
+
+    def _hands_filling(self, image: Image, view: Region) -> list[Region]:
+        """The palm detector misses a hand that fills the view, or whose wrist is cut off."""
+        turned = [Region(view.centre, view.across * scale * 1j**turn) for scale in (1, 0.6) for turn in range(4)]
+        return self._hands_in(image, self._hands_in(image, turned))
 
     def _hands_in(self, image: Image, guesses: list[Region]) -> list[Region]:
         regions: list[Region] = []
         for seen in sorted(self._read(image, guesses), key=lambda seen: -seen.presence):
-            region = around_joints(seen.joints)
-            if seen.presence >= _PRESENT and all(region.overlap(other) < _SAME_HAND_OVERLAP for other in regions):
-                regions.append(region)
+            if seen.presence >= _PRESENT:
+                regions += _apart([around_joints(seen.joints)], regions)
         return regions
 
     def _steady_joints(self, image: Image, region: Region) -> Array:
@@ -51,3 +56,14 @@ class StillTracker:
             for picture, at in ((image, region), (np.ascontiguousarray(image[:, ::-1]), mirrored))
         )
         return np.asarray((plain + flipped * [-1, 1] + [last_column, 0]) / 2)
+
+
+def _halves(image: Image) -> list[Region]:
+    """A square on each half of the picture. Two hands side by side are often too small to be found in the whole."""
+    height, width = image.shape[:2]
+    centre, step = complex(width, height) / 2, width / 4 if width >= height else 1j * height / 4
+    return [Region(centre + way * step, complex(max(min(width, height), 2 * abs(step)))) for way in (-1, 1)]
+
+
+def _apart(found: list[Region], known: list[Region]) -> list[Region]:
+    return [region for region in found if all(region.overlap(other) < _SAME_HAND_OVERLAP for other in known)]
