@@ -38,7 +38,7 @@ def straightened(image: Image, points: Array, step: float, stretch: float = 1) -
 def patterns(image: Image, points: Array, step: float) -> Array:
     """(stretches, 5, rows, columns, 3), the unstretched first."""
     detail = np.array([_detail_along(straightened(image, points, step, stretch), 0.7, 3) for stretch in _STRETCHES])
-    return np.tanh(detail[..., _KEPT_COLUMNS, :] / _STRONG_CONTRAST)
+    return np.asarray(np.tanh(detail[..., _KEPT_COLUMNS, :] / _STRONG_CONTRAST))
 
 
 def _detail_along(fingers: Array, finest: float, coarsest: float) -> Array:

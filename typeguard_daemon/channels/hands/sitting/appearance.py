@@ -56,4 +56,4 @@ def _in_nearest_light(known: Sequence[Look], look: Look) -> list[Look]:
     changes = np.abs(np.reshape([one.backdrop for one in known], (-1, *look.backdrop.shape)) - look.backdrop).max(-1)
     sizes = np.where(np.isfinite(changes).sum(1) >= _FEWEST_CELLS, unseen.quantile(changes, 0.5, 1), np.inf)
     near = np.flatnonzero(sizes < np.sort(sizes)[:_FEWEST_LOOKS].max(initial=0) + _SAME_LIGHT)
-    return [known[index] for index in near[:: 1 + len(near) // _MOST_LOOKS]]
+    return [known[index] for index in near[:: 1 + len(near) // _MOST_LOOKS].tolist()]
