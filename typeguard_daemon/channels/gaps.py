@@ -19,7 +19,7 @@ _MOST_OPEN = 6
 
 
 def _log_odds_of_change(gap_s: float) -> float:
-    """Relative to a gap of USUAL_GAP_S. Shorter gaps are many, and leave little time to change places."""
+    """The prior for a new person, relative to USUAL_GAP_S. Shorter gaps are common, and leave little time to swap."""
     if gap_s < USUAL_GAP_S:
         return _ODDS_PER_HALVING * math.log2(gap_s / USUAL_GAP_S)
     return _ODDS_PER_TENFOLD * math.log10(min(gap_s, _LONGEST_GAP_S) / USUAL_GAP_S)

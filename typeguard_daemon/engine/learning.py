@@ -102,7 +102,7 @@ class Learner:
         return self._age(evidence.t)
 
     def _start_afresh(self) -> None:
-        """Trust that was handed back has not been earned, so what was waiting to teach is dropped."""
+        """Restoring trust does not show that the earlier input was the owner's, so none of it may teach."""
         self._lessons.drop()
         self._doubted.clear()
         self._answer = None

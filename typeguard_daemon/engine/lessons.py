@@ -12,7 +12,7 @@ LESSON = 80
 """Pieces of evidence in one step of adaptation, and how many more must follow them with trust unshaken."""
 QUARANTINE_S = 300.0
 AFTER_UNLOCK_S = 600.0
-"""How long after a password the person is taken for the owner, and after an unanswered lock for somebody else."""
+"""For this long after a password, input may teach. For as long after a lock with no answer, it may not."""
 _AGREEMENT_S = 5.0
 _HELD = 2000
 
@@ -45,7 +45,7 @@ class Lessons:
             self.drop()
             return []
         waiting = self._waiting[evidence.channel]
-        if t >= self.flagged_t + AFTER_UNLOCK_S and self._is_vouched_for(t):
+        if t >= self.flagged_t + AFTER_UNLOCK_S and self._is_owner_known(t):
             waiting.append((self._seen, evidence))
         if len(waiting) < LESSON or not is_firm(judgement):
             return []
@@ -54,6 +54,6 @@ class Lessons:
             return []
         return [waiting.popleft()[1] for _ in range(LESSON)]
 
-    def _is_vouched_for(self, t: float) -> bool:
+    def _is_owner_known(self, t: float) -> bool:
         supports = [latest.support for latest in self._latest.values() if t - latest.t <= _AGREEMENT_S]
         return t < max(self.unlocked_t + AFTER_UNLOCK_S, self.trial_until) or (len(supports) > 1 and min(supports) > 0)

@@ -62,7 +62,7 @@ def storable(setups: Sequence[Setup]) -> list[Setup]:
 
 
 def prices(setups: Sequence[Setup]) -> list[float]:
-    """The log odds that a match with each set-up must exceed. Every answer is one more way to pass for the owner."""
+    """The log odds that a match with each set-up must exceed. They offset the extra chance that it gives strangers."""
     many = _PRICE_OF_MANY * math.log(max(1, sum(setup.is_answered for setup in setups)))
     return [
         0.0 if setup.pieces is None else _PRICE_OF_ANSWER + many + _PRICE_OF_THINNESS * max(0, 1 - setup.pieces / GROWN)

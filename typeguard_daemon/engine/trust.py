@@ -7,7 +7,7 @@ from typeguard_daemon.channels.scoring import Evidence
 
 BREAK_S = 60.0
 _FULL_BREAK_S = 600.0
-_MOST_HEAD_START = 0.25  # Of the limit.
+_MOST_HEAD_START = 0.25  # The share of the limit at which suspicion starts after a full break.
 WEAK_LIMIT = 10.0
 """Weak evidence alone must reach this at any sensitivity. At 7 the pointer locked its owners too often."""
 

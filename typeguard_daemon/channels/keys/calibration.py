@@ -14,7 +14,7 @@ from typeguard_daemon.channels.keys.summary import Traits
 from typeguard_daemon.recognition import Template
 
 _PRICE_OF_LEARNING = 0.7
-"""In log odds. Learning more kinds of text helps the owner most, but it helps a stranger with the same text too."""
+"""Log odds taken off a template that has learnt all it can, because learning raises strangers' scores a little too."""
 
 
 @dataclass(frozen=True)

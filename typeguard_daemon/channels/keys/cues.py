@@ -1,4 +1,4 @@
-"""The terms of the log odds that a probe is a person's."""
+"""The inputs of the logistic regression that gives the log odds that a probe was typed by a given person."""
 
 import math
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ from typeguard_daemon.recognition import Template
 
 _CROWD_SHARE = 0.03
 _SETTLED_KEYS = 300
-_SHIFT_MARGIN = 0.05  # Of the cosine. Below it, a shifted row wins by chance.
+_SHIFT_MARGIN = 0.05  # A row with shifted holds can beat the plain cosine by this much through chance alone.
 
 
 class Gallery:
@@ -62,7 +62,7 @@ def _oddness(traits: Traits) -> Array:
 
 
 def _crowding(traits: Traits, cohort: Traits) -> Array:
-    """The likeness to the nearest of the cohort. A match on a common rhythm says less than one on a rare rhythm."""
+    """Cohort normalisation: the mean cosine to the nearest people. Matching a common rhythm is weaker evidence."""
     nearest = math.ceil(_CROWD_SHARE * len(cohort.trust))
     likeness = np.sort(traits.similarity(cohort), axis=1)[:, ::-1]
     return np.asarray(likeness[:, :nearest].sum(1) / max(nearest, 1))

@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 HOP_KEYS = 3
 WINDOW_KEYS = 42
 _BENEFIT_OF_DOUBT = 0.75
-"""Log odds down to minus this count for nothing. An owner's off day hovers there for far longer than a stranger."""
+"""Log odds between minus this and zero count for nothing. An owner can score there all day, and strangers seldom do."""
 _GAIN_PER_LOG_ODDS, _LOSS_PER_LOG_ODDS = 0.05, 0.035
 _MOST_SUPPORT, _LEAST_SUPPORT = 0.15, -0.2
-"""Per key. The lower bound lets an owner's few odd words pass, however odd they are."""
+"""The bounds on each key's support in the CUSUM. The lower one lets a few of the owner's words pass, however odd."""
 _OWNER_LOG_ODDS, _FEWEST_OF_OWNER = 1.5, 15
 _FEWEST_KEYS_AFTER_GAP = 12
 _GAP_WHEN_FLAGGED_S, _FEWEST_KEYS_WHEN_FLAGGED = 5.5, 45
@@ -34,7 +34,7 @@ locked again, and an owner's odd sentence is not locked twice."""
 _HARMLESS_LOG_ODDS = 2.5
 _SUSPICION_PER_LOG_ODDS = 4.0
 _CLEARING_LOG_ODDS, _CLEARING_KEYS = 3.0, 150
-"""The log odds that close a gap at once. Less is needed as the keys add up, and even odds do after so many."""
+"""The log odds needed to close a gap start at the first number, and fall to zero over the second number of keys."""
 
 
 class Rhythm:
@@ -111,7 +111,7 @@ class Rhythm:
             self._open.open(gap_s, _FEWEST_KEYS_AFTER_GAP)
 
     def _test_gaps(self, log_odds: Array, keys: Array) -> float | None:
-        """The suspicion after the worst of the gaps that stay open."""
+        """Closes the gaps after which the owner is recognised. Gives the highest suspicion, or None if none is open."""
         is_due = keys >= np.array([gap.fewest for gap in self._open.gaps])
         against = np.array([gap.log_odds_of_change for gap in self._open.gaps]) - log_odds - _HARMLESS_LOG_ODDS
         is_cleared = log_odds > _CLEARING_LOG_ODDS * np.maximum(1 - keys / _CLEARING_KEYS, 0)

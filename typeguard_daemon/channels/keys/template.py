@@ -38,7 +38,7 @@ def learnt_share(template: Template) -> float:
 
 
 def adapted(template: Template, summary: Array) -> Template:
-    """What is learnt is one more row. It forgets its oldest typing, and never outweighs a full enrolment."""
+    """Adds to the one learnt row. That row is scaled down when full, so that it never outweighs a full enrolment."""
     enrolled = template["summary"][:PARTS]
     learnt = template["summary"][PARTS:].sum(0) + summary
     learnt *= min(1, _MOST_LEARNT_KEYS / key_count(learnt))

@@ -14,8 +14,8 @@ _OFTEN_REMAPPED = frozenset({"caps_lock", "other", "escape", "tab"})
 _NAVIGATION = frozenset({"left", "right", "up", "down", "home", "end", "page_up", "page_down", "tab", "escape"})
 _LONGEST_SHORTCUT_S = 10.0  # A modifier whose release was lost must not hide the typing that follows it.
 _HELD_S = 0.6  # By now a key has begun to repeat.
-_LONGEST_RUN = 3  # Of one key, as in "www" or a corrected typo. More is scrolling or deleting.
-_MODIFIER_HOLD_S = (0.2, 1.5)  # Of a letter or Space as a modifier. Longer is a lost release.
+_LONGEST_RUN = 3  # Presses of one key in a row, as in "www". More than that is scrolling or deleting.
+_MODIFIER_HOLD_S = (0.2, 1.5)  # For a letter or Space used as a modifier. A longer hold means a lost release.
 _MODIFIER_LEAD_S = 0.04  # Keys that go down closer together were rolled.
 _ROLLED_OVERLAP_S = 0.06
 _LONGEST_CHORD = 5  # Different keys under one modifier. More may be text, typed under a key that does nothing.
@@ -38,9 +38,9 @@ class Sorted:
     press: KeyPress
     role: Role
     by_program: bool | None = None
-    """None until it can be told."""
+    """None until enough later presses have come to decide."""
     told_s: float = 0.0
-    """When it could be told: at a later press, or at the last one before a pause."""
+    """When `by_program` became known: at a later press, or at the last one before a pause."""
 
 
 class TypingGate:
@@ -64,7 +64,7 @@ class TypingGate:
         """The presses whose role is now known, in order."""
         done = []
         if self._previous and press.down_s < self._previous.down_s - _LONGEST_SHORTCUT_S:
-            done = self.finish()  # Another clock. A modifier from the old one would seem held until this one caught up.
+            done = self.finish()  # The clock jumped back, so an earlier modifier would seem to be still held.
         self._run = self._run + 1 if self._previous and press.key == self._previous.key else 1
         self._previous = press
         self._down = [held for held in self._down if press.down_s < _release_s(held.press)]
