@@ -31,5 +31,5 @@ def adapted(template: Template, lesson: Template) -> Template:
 
 
 def _towards(old: Array, new: Array, share: Array | float) -> Array:
-    """What either has not seen stays as it was."""
+    """Moves `old` that share of the way to `new`. A feature that is NaN in either stays as it was."""
     return np.asarray(old + share * np.nan_to_num(new - old), np.float32)

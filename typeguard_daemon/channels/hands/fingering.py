@@ -1,9 +1,8 @@
-"""Which finger takes which key. That outlasts any camera, and it needs the keys beside the picture."""
+"""Which finger presses which key. It needs both the keys and the picture, and does not depend on the camera."""
 
 import string
 
 import numpy as np
-from scipy.special import softmax
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands.network_input import press_weights, presses_between
@@ -28,7 +27,9 @@ def tally(logits: Array, visible: Array, keys: Keys, start_s: float, hop_s: floa
     at_presses = press_weights(counted.down_s, start_s) @ logits
     # StyleNet is trained so that zero stands for a hand that is out of view.
     at_presses[~visible] = -np.log(5)
-    shares = softmax(at_presses, (0, 2))
+    # A softmax over all ten fingers. SciPy has one, but importing it costs the daemon 30 MB.
+    shares = np.exp(at_presses - at_presses.max((0, 2), keepdims=True))
+    shares /= shares.sum((0, 2), keepdims=True)
     takers = np.concatenate([shares, 1 - shares.sum(2, keepdims=True)], 2)
     return np.asarray(((counted.code == np.c_[_KEYS]) @ takers).reshape(2, COLUMNS))
 
@@ -47,7 +48,7 @@ def blend(old: Array, new: Array, share: float) -> Array:
 
 
 def agreement(tallies: Array, owners: Array) -> Array:
-    """(N, COLUMNS) against one hand's habits: the log likelihood of a press, less what the owner's presses get."""
+    """(N, COLUMNS) against one hand's habits: a press's log likelihood, less the mean for the owner's presses."""
     log_shares = np.log(owners + _FLOOR)
     gains = (log_shares - (owners * log_shares).sum(1, keepdims=True)) * owners.any(1, keepdims=True)
     tallies = np.nan_to_num(tallies)

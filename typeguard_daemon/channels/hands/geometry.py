@@ -9,7 +9,7 @@ from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands.recording import FINGERTIPS, PARENT
 from typeguard_daemon.channels.hands.windows import Windows, masked_mean
 
-_SHORTEST = 0.02  # Keeps the logarithm of a bone that points at the lens steady.
+_SHORTEST = 0.02  # A bone that points at the lens has almost no length, and its logarithm would be mostly noise.
 _STILLEST = 0.003
 _LONG_BONES = [4, 5, 8, 9, 12, 13, 16, 17]  # From the wrist to each finger's middle joint.
 
@@ -41,8 +41,8 @@ def pair(postures: Array, places: Array) -> Array:
     bones = (postures.reshape(len(postures), 2, -1, 2)[:, :, _LONG_BONES] * unmirrored[:, None]).sum(-1)
     distance = np.abs(np.diff((places[..., :2] * unmirrored).sum(-1)))[:, 0]
     length, (first, second) = np.abs(bones).mean((1, 2)), bones.sum(2).T
-    winding = np.log((length + 1e-9) / (distance + length / 10 + 1e-9))
-    return np.asarray(np.c_[winding, np.abs(np.angle(first * second.conj()))])
+    relative_length = np.log((length + 1e-9) / (distance + length / 10 + 1e-9))
+    return np.asarray(np.c_[relative_length, np.abs(np.angle(first * second.conj()))])
 
 
 def shape(upright: Array) -> Array:

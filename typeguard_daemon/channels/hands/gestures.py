@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from scipy.linalg import eigh
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands.recording import FINGERTIPS, PALM, PARENT, WRIST, Hands
@@ -20,7 +19,7 @@ _PALM_PAIRS = np.array([*PALM, 1])[np.array(np.triu_indices(6, 1))]
 _MIDDLE_KNUCKLE = 9
 _ENROLMENT_NOISE = 0.5  # An enrolment often repeats one gesture, so it is worth only two independent clips.
 _TAIL_DEGREES = 4.0
-_THRESHOLD = 1.0  # Equal errors, for people left out of the fit.
+_THRESHOLD = 1.0  # At this score, errors of both kinds were equally common on people left out of the fit.
 _MOST_UNUSUAL = 4.0  # Mean squared deviations from the usual. Beyond it, the camera or the unit is another.
 
 
@@ -75,6 +74,8 @@ class GestureModel:
         return scores
 
     def _compare(self, owners: Array, probes: Array, known: Array) -> Array:
+        from scipy.linalg import eigh  # SciPy takes 30 MB, and the daemon never gets here.
+
         ratios, axes = eigh(self.between[known][:, known], self.within[known][:, known])
         owner, probe = ((own - self.mean)[:, known] @ axes for own in (owners, probes))
         kept = ratios / (ratios + _ENROLMENT_NOISE)

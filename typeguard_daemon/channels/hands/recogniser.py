@@ -21,7 +21,7 @@ from typeguard_weights import WEIGHTS
 
 GRAPH, CALIBRATION, GESTURE_MODEL = "hands.onnx", "hands.npz", "gestures.npz"
 LEAST_TYPING_S = 7
-_LEAST_WINDOWS = 7  # Seven seconds hold eleven, of which a few may fail the gate.
+_LEAST_WINDOWS = 7  # Seven seconds hold eleven windows, and `is_typing` may refuse a few.
 _MOST_ENROLMENT_WINDOWS = 900  # Bounds the time that enrolment takes.
 _WINDOWS_AT_ONCE = 32
 

@@ -29,9 +29,9 @@ CLUES = (*BLOCKS, "fingering", "constant")
 REGIMES = ("typing", "typing with keys", "roaming")
 
 _MOVEMENT, _MOST_CREDIT = [CLUES.index("motion"), CLUES.index("style")], 0.3
-_PRIOR_WINDOWS = 40.0  # How much of the owner's own data it takes to match the shipped shape of the spread.
+_PRIOR_WINDOWS = 40.0  # With this many windows, the owner's own covariance weighs as much as the shipped one.
 _LEAST_PRIOR_SHARE = 0.15
-_SLACK = 0.05  # Room for what no recording showed, as a share of the difference between people.
+_SLACK = 0.05  # Extra variance for changes that no recording showed, as a share of the variance between people.
 _TAIL_DEGREES = 4.0
 _NOTHING_TO_COMPARE = -5.0
 _HALF_ROAMING_TRAVEL = -2.9  # The logarithm of the palm's mean distance from its place, in hand lengths.
@@ -90,10 +90,10 @@ class _Block:
         self._axes, self._widening = whiten.T @ axes, 1 + ratios
 
     def closeness(self, changes: Array) -> Array:
-        """The logarithm of the surprise to expect from the owner, over that found.
+        """Log ratio of the owner's expected Student-t distance to each window's. Positive when it is closer than usual.
 
-        A likelihood ratio would also credit a stranger for each axis on which people could differ and these two do
-        not. A tracker makes all hands alike on many such axes.
+        It is not a likelihood ratio, which would credit a stranger for each axis on which people could differ and
+        these two do not. A tracker makes all hands alike on many such axes.
         """
         missing = np.isnan(changes)
         along = np.nan_to_num(changes) @ self._axes
@@ -107,7 +107,7 @@ class _Block:
 
 
 class Gallery:
-    """A template made ready for scoring. `typing` says that it is known to hold typing, however the hands moved."""
+    """A template made ready for scoring. With `typing`, it is treated as typing however far the hands moved."""
 
     def __init__(self, template: Template, calibration: Calibration, typing: bool = False) -> None:
         self._fusion = calibration.fusion.ravel()
@@ -134,7 +134,10 @@ class Gallery:
         ]
 
     def clues(self, rows: Array) -> Array:
-        """(N, 2, COLUMNS) to (N, REGIMES x CLUES)."""
+        """(N, 2, COLUMNS) to (N, REGIMES x CLUES): the inputs of the regression that gives the log odds.
+
+        A clue is the closeness of one block of features. Each regime has its own weights for the clues.
+        """
         changes, weights = difference(rows, self._mean), rows[..., WEIGHT]
         total = np.zeros((len(rows), len(CLUES)))
         for side, tests in enumerate(self._blocks):
@@ -147,12 +150,16 @@ class Gallery:
         keyed = (rows[..., KEYED] > 0).any(1) & self._fingers.any()
         regimes = np.c_[(1 - self._roams) * ~keyed, (1 - self._roams) * keyed, np.full(len(rows), self._roams)]
         clues = regimes[:, :, None] * total[:, None]
-        # With no keys, moving like the owner must not make up for other hands. It still breaks a tie.
+        # With no keys, the credit for moving like the owner is capped, so that it cannot outweigh another shape of
+        # hand. A tenth of the excess is kept, which still ranks people whose hands have the same shape.
         clues[:, 0, _MOVEMENT] -= 0.9 * regimes[:, :1] * (total[:, _MOVEMENT] - _MOST_CREDIT).clip(0)
         return np.asarray(clues.reshape(len(rows), -1))
 
     def log_odds(self, rows: Array) -> Array:
-        """(N, 2) for the hands as found, and swapped: by a mirror, a camera turned round, or one hiding the other."""
+        """(N, 2) for the hands as found, and with left and right swapped.
+
+        The tracker swaps them in a mirror, when the camera is turned round, and when one hand hides the other.
+        """
         compared = (rows[..., WEIGHT].sum(1) > 0) & (self._mean[:, WEIGHT].sum() > 0)
         both_ways = self.clues(np.concatenate([rows, swapped(rows)])) @ self._fusion
         return np.where(compared, both_ways.reshape(2, -1), _NOTHING_TO_COMPARE).T
