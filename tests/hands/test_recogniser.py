@@ -13,7 +13,6 @@ from typeguard_daemon.channels.hands.recording import Hands
 from typeguard_daemon.channels.hands.tracking.from_video import track_video
 from typeguard_daemon.channels.hands.tracking.tracker import HandTracker
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_models.simulator.corpus import with_zeroed_joints
 
 PEOPLE = range(4)
 
@@ -41,6 +40,12 @@ def test_owners_are_accepted_and_most_strangers_refused_at_any_frame_rate(fps):
     assert np.mean(strangers < 0) > 0.8  # People 0 and 3 have much the same hands.
 
 
+def zeroed_joints(hands):
+    """As the paper's detector reports a lost joint: here a thumb's tip and an index finger's."""
+    kept = ~np.isin(np.arange(21), [4, 8])
+    return replace(hands, joints=hands.joints * kept[:, None], score=hands.score * kept)
+
+
 def one_hand(hands):
     return replace(hands, joints=hands.joints * np.array([np.nan, 1], np.float32)[:, None, None])
 
@@ -49,7 +54,7 @@ def one_hand(hands):
     "spoil",
     [
         one_hand,
-        lambda hands: with_zeroed_joints(hands, np.random.default_rng(1)),
+        zeroed_joints,
         lambda hands: replace(hands, joints=hands.joints / 640),
         lambda hands: replace(hands, t=hands.t + 1.8e9),
     ],

@@ -19,7 +19,7 @@ _FLAT_CHANNELS = [0, 1, 3, 4, 6, 7, 9]  # All but depth, which a webcam does not
 
 @dataclass(frozen=True)
 class Design:
-    """By default a node is the palm or a whole finger, and there are four layers, so that a CPU can train it.
+    """By default a node is the palm or a whole finger, and there are four layers, so that a laptop hardly notices it.
 
     With the last three units off, this is the two-stream AGCN that the paper starts from.
     """
@@ -223,4 +223,5 @@ class Encoder(nn.Module):
         nodes = _by_node(torch.cat([joints, _bones(joints)], -1), self.design)
         features = self.stream(torch.cat([nodes, keys[:, :, None].expand(-1, -1, nodes.shape[2], -1)], -1))
         style = self.embedder(torch.cat([self.stream.pool(features[-1]), features[-1].mean(2).flatten(1)], 1))
-        return style, self.striker(features[1].transpose(1, 2).flatten(2))
+        by_frame = [layer for layer in features if layer.shape[2] == SAMPLES][-1]
+        return style, self.striker(by_frame.transpose(1, 2).flatten(2))

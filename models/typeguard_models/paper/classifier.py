@@ -1,6 +1,7 @@
 """StyleNet as the paper uses it, a classifier over known people from one hand, and plain geometry beside it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,73 +15,93 @@ from torch import Tensor
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands import geometry
 from typeguard_daemon.channels.hands.network_input import joint_channels
-from typeguard_daemon.channels.hands.recording import Hands
-from typeguard_daemon.channels.hands.windows import SPAN_S, Windows, resample, window_starts
+from typeguard_daemon.channels.hands.upright import upright
+from typeguard_daemon.channels.hands.windows import Windows
 from typeguard_models.networks.stylenet import Design, StyleNet
+from typeguard_models.paper.clips import Clips
 from typeguard_models.simulator.days import tracker_bias
-from typeguard_models.training.hands_batches import lose_joints
+from typeguard_models.training.hands_faults import lose_joints
 from typeguard_models.training.loop import best_device, optimise
+from typeguard_models.training.prefetch import Prefetcher
 
-type Clips = Sequence[tuple[int, Hands]]
-"""Each clip with the number of its person."""
 type Classifier = Callable[[Array], Array]
-"""From (N, 32, 21, 3) windows to (N, people) log probabilities."""
+"""From (N, 32, 21, 3) windows to (N, people) log probabilities, each row up to a constant."""
 
-_BATCH = 32
-_SECOND_HAND = 1
-_GEOMETRY_WINDOWS = 4000
+_GEOMETRY_WINDOWS = 20_000
 _LOSING_JOINTS = 0.4
+_WINDOWS_PER_TEST = 5
 
 
-def _training_windows(clips: Clips, count: int, seed: int) -> tuple[Array, Array]:
-    """Random windows and their people. Unlike the paper's, they have drifting bones and lost joints."""
-    rng = np.random.default_rng(seed)
-    people, chosen = zip(*(clips[index] for index in rng.integers(len(clips), size=count)), strict=True)
-    both = [resample(one, one.t[0] + rng.random(1) * max(0.1, np.ptp(one.t) - SPAN_S)) for one in chosen]
-    windows = np.concatenate(both)[:, _SECOND_HAND]
-    windows += tracker_bias(windows, rng)
-    lose_joints(windows, rng, _LOSING_JOINTS)
-    return windows, np.array(people)
+@dataclass(frozen=True)
+class Training:
+    """What every classifier in an experiment learns from."""
+
+    clips: Clips
+    known: int
+    """How many people are to be identified. Those with higher numbers only show how people differ."""
+    view_changes: bool
+    drift: float
+
+    def windows(self, count: int, seed: int) -> tuple[Array, Array]:
+        """Random windows and their people. Unlike the paper's, they have drifting bones and lost joints."""
+        rng = np.random.default_rng(seed)
+        odds = np.where(self.clips.people < self.known, 4, 1)
+        chosen = rng.choice(len(odds), count, p=odds / odds.sum())
+        windows = self.clips.windows(chosen, rng.random(count))
+        windows += np.float32(self.drift) * tracker_bias(windows, rng)
+        lose_joints(windows, rng, _LOSING_JOINTS)
+        return windows, self.clips.people[chosen]
+
+    def aligned(self, windows: Array) -> Array:
+        return upright(windows) if self.view_changes else windows
 
 
-def train_stylenet(design: Design, clips: Clips, steps: int, checkpoint: Path) -> Classifier:
+def train_stylenet(design: Design, training: Training, steps: int, batch_size: int, checkpoint: Path) -> Classifier:
     torch.manual_seed(0)
-    net = StyleNet(design, 1 + max(person for person, _ in clips))
-    sample, _ = _training_windows(clips, 200, steps)
+    net = StyleNet(design, 1 + int(training.clips.people.max()))
+    sample = training.aligned(training.windows(200, steps)[0])
     usual, size = np.nanmean(sample, (0, 1)), np.median(Windows.of(sample).size)
 
-    def logits(windows: Array) -> Tensor:
+    def channels(windows: Array) -> Array:
         # Measured from the usual pose, so that the zero of a lost joint is no outlier.
-        channels = torch.from_numpy(joint_channels((windows - usual) / size))
-        scores: Tensor = net(channels.to(net.stream_weights.device))
-        return scores.float()
+        return joint_channels((training.aligned(windows) - usual) / size)
+
+    def batch(step: int) -> tuple[Array, Array]:
+        windows, people = training.windows(batch_size, step)
+        return channels(windows), people
 
     def loss(step: int) -> Tensor:
-        windows, people = _training_windows(clips, _BATCH, step)
-        targets = torch.from_numpy(people).to(best_device())
-        return torch.nn.functional.cross_entropy(logits(windows), targets, label_smoothing=0.1)
+        joints, people = batches(step)
+        return torch.nn.functional.cross_entropy(net(joints).float(), people, label_smoothing=0.1)
 
-    optimise(net, loss, steps, checkpoint, learning_rate=1e-2, bfloat16=True, label=checkpoint.stem)
-    return lambda windows: np.concatenate(
-        [logits(some).detach().log_softmax(1).numpy() for some in np.array_split(windows, 1 + len(windows) // _BATCH)]
-    )
+    @torch.no_grad()
+    def classify(windows: Array) -> Array:
+        joints = torch.from_numpy(channels(windows)).to(best_device())
+        return torch.cat([net(some) for some in joints.split(batch_size)])[:, : training.known].cpu().numpy()
+
+    batches = Prefetcher(batch, steps, workers=0)
+    optimise(net, loss, steps, checkpoint, learning_rate=6e-3, bfloat16=True, label=checkpoint.stem)
+    net.to(best_device())
+    return classify
 
 
-def train_geometry(clips: Clips) -> Classifier:
+def train_geometry(training: Training) -> Classifier:
     """Linear discriminant analysis of bones, posture, place and amount of motion."""
 
     def measures(joints: Array) -> Array:
-        windows = Windows.of(joints)
+        windows = Windows.of(training.aligned(joints))
         parts = geometry.bone_lengths, geometry.posture, geometry.place, geometry.motion
         return np.hstack([part(windows) for part in parts])
 
-    windows, people = _training_windows(clips, _GEOMETRY_WINDOWS, 0)
-    model = make_pipeline(SimpleImputer(), StandardScaler(), LinearDiscriminantAnalysis("lsqr", shrinkage=0.05))
-    model.fit(measures(windows), people)
-    return lambda joints: np.asarray(model.decision_function(measures(joints)))
+    parts = [training.windows(1000, seed) for seed in range(_GEOMETRY_WINDOWS // 1000)]
+    model = make_pipeline(SimpleImputer(), StandardScaler(), LinearDiscriminantAnalysis())
+    model.fit(np.concatenate([measures(windows) for windows, _ in parts]), np.concatenate([own for _, own in parts]))
+    return lambda joints: np.asarray(model.decision_function(measures(joints))[:, : training.known])
 
 
 def accuracy(classify: Classifier, clips: Clips) -> float:
-    windows = [resample(hands, window_starts(hands, SPAN_S))[:, _SECOND_HAND] for _, hands in clips]
-    votes = np.split(classify(np.concatenate(windows)), np.cumsum([len(own) for own in windows])[:-1])
-    return float(np.mean([own.sum(0).argmax() == person for own, (person, _) in zip(votes, clips, strict=True)]))
+    """The share of clips that are identified by the votes of windows spread evenly over them."""
+    every = np.arange(len(clips.people))
+    shares = np.linspace(0, 1, _WINDOWS_PER_TEST)
+    votes = np.sum([classify(clips.windows(every, share)) for share in shares], 0)
+    return float(np.mean(votes.argmax(1) == clips.people))

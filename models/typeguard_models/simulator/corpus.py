@@ -1,9 +1,8 @@
 """Sixty simulated typists at one desk, after the paper's 60Typing10: ten sentences, each typed three times."""
 
-from dataclasses import replace
-
 import numpy as np
 
+from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands.recording import FINGERTIPS, JOINTS, Hands
 from typeguard_models.simulator.camera import Camera
 from typeguard_models.simulator.days import on_another_day
@@ -21,11 +20,11 @@ OCCLUSION_ODDS = _OCCLUSION / _OCCLUSION.sum()
 """Fingertips are hidden most often, and the thumb's most of all."""
 
 
-def sentence_take(person: int, sentence: int, repeat: int, day: int, fps: float) -> Take:
+def sentence_take(person: int, sentence: int, repeat: int, day: int, camera: Camera) -> Take:
     who = on_another_day(typist(_FIRST_SEED + person), np.random.default_rng([_FIRST_SEED, person, day]))
     rng = np.random.default_rng([person, sentence, repeat])
     keys = who.type(prose(np.random.default_rng(sentence), _SENTENCE_CHARACTERS), rng)
-    return Take.of_keys(who, keys, Camera(fps=fps), rng)
+    return Take.of_keys(who, keys, camera, rng)
 
 
 def with_bone_drift(hands: Hands, rng: np.random.Generator) -> Hands:
@@ -33,10 +32,11 @@ def with_bone_drift(hands: Hands, rng: np.random.Generator) -> Hands:
     return Body(rng.lognormal(0, _BONE_DRIFT, JOINTS), np.zeros((2, JOINTS)), np.zeros((2, 2))).wear(hands)
 
 
-def with_zeroed_joints(hands: Hands, rng: np.random.Generator) -> Hands:
-    """The paper's failing detector: none, one or two joints of each hand are zero throughout."""
-    joints, score = hands.joints.copy(), hands.score.copy()
-    for side in (0, 1):
-        lost = rng.choice(JOINTS, rng.integers(3), replace=False, p=OCCLUSION_ODDS)
-        joints[:, side, lost], score[:, side, lost] = 0, 0
-    return replace(hands, joints=joints, score=score)
+def with_zeroed_joints(samples: Array, rng: np.random.Generator) -> Array:
+    """The paper's failing detector: none, one or two of (T, 21, 3) joints are lost throughout.
+
+    The paper sets them to zero, which `resample` reads as NaN.
+    """
+    samples = samples.copy()
+    samples[:, rng.choice(JOINTS, rng.integers(3), replace=False, p=OCCLUSION_ODDS)] = np.nan
+    return samples

@@ -19,7 +19,7 @@ from typeguard_models.simulator.realism import Realism
 from typeguard_models.simulator.typist import typist
 
 MEASURES = ("palm length", "finger bones", "bone directions", "fingertip sway", "EER of bone lengths")
-# One typist's two set-ups cannot pin four constants, so they keep these proportions and are scaled together.
+# One typist's two set-ups cannot determine four constants, so they keep these proportions and are scaled together.
 _PROPORTIONS = {"wrist_error": 0.08, "bone_error": 0.07, "posture_change": 0.5, "habit_change": 0.1}
 _FINGER_BONES = np.flatnonzero(np.arange(20) % 4)
 REAL_BONE_EER = 0.24

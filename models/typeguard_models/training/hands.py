@@ -23,18 +23,19 @@ from typeguard_models.evaluation.protocol import hand_pieces
 from typeguard_models.networks.stylenet import Design, Encoder
 from typeguard_models.training.export import load_state, save_state
 from typeguard_models.training.hands_calibration import Source, fit_covariances, fit_fusion, fit_gestures
-from typeguard_models.training.hands_encoder import export_encoder, train_encoder
+from typeguard_models.training.hands_encoder import Schedule, export_encoder, train_encoder
 
 STATE = "hands-state.npz"
 _CHECKPOINT = "hands.pt"
-_STEPS = 2200
+SHIPPED = Schedule(steps=2200, typists=2400, typists_per_step=12, learning_rate=6e-3)
+_TYPISTS_PER_SMALL_STEP = 12  # Small enough for a CPU.
 
 
 def rebuild(data: Path, out: Path) -> None:
     """DATA holds hands-typing and hands-shrec. Run it again to resume."""
     torch.manual_seed(0)
     encoder = Encoder(Design())
-    train_encoder(encoder, [[read_typing(path) for path in typing_paths(data, "train")]], _STEPS, out / _CHECKPOINT)
+    train_encoder(encoder, [[read_typing(path) for path in typing_paths(data, "train")]], SHIPPED, out / _CHECKPOINT)
     stylenet = _export(encoder, out)
     (people,) = scenes(data / "hands-shrec", "train", "validation")
     np.savez_compressed(out / GESTURE_MODEL, allow_pickle=False, **fit_gestures(people))
@@ -62,7 +63,9 @@ def train_hands(people: Sequence[Sequence[Hands]], out: Path, steps: int, start:
     if start:
         load_state(encoder, start / STATE)
     real = [[(hands, None) for hands in person] for person in pieces[held:]]
-    train_encoder(encoder, real, steps, out / _CHECKPOINT, fine_tuning=start is not None)
+    typists = min(steps + _TYPISTS_PER_SMALL_STEP, SHIPPED.typists)
+    schedule = Schedule(steps, typists, _TYPISTS_PER_SMALL_STEP, 5e-4 if start else SHIPPED.learning_rate)
+    train_encoder(encoder, real, schedule, out / _CHECKPOINT)
     stylenet = _export(encoder, out)
     validation = [*simulated_sources("validation", stylenet, desks=3).values(), clip_source([pieces[:held]], stylenet)]
     _calibrate([clip_source([pieces[held:]], stylenet)], [], validation, stylenet, out, desks=6)

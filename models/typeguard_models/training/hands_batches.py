@@ -5,59 +5,67 @@ so only the way in which they move is left to know them by. Real recordings get 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
+from typing import NamedTuple
 
+import joblib
 import numpy as np
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands.network_input import joint_channels, key_channels, press_weights
-from typeguard_daemon.channels.hands.recording import JOINTS, Hands
+from typeguard_daemon.channels.hands.recording import JOINTS, PALM, Hands
 from typeguard_daemon.channels.hands.upright import upright
 from typeguard_daemon.channels.hands.windows import SAMPLES, SPAN_S, masked_mean, resample
 from typeguard_daemon.channels.keys.recording import Keys
 from typeguard_models.simulator.camera import Camera
-from typeguard_models.simulator.corpus import OCCLUSION_ODDS
 from typeguard_models.simulator.days import on_another_day, tracker_bias, with_body_of
 from typeguard_models.simulator.realism import fitted
 from typeguard_models.simulator.take import Take
 from typeguard_models.simulator.typist import Typist, typist
+from typeguard_models.training.hands_faults import blurred, lose_joints
 
 type RealPerson = Sequence[tuple[Hands, Keys | None]]
+type SimulatedPerson = tuple[list[Take], Array]
+"""A take for each sitting, and the person's row of `Batch.habits`."""
 
-SIMULATED, REAL, SITTINGS, WINDOWS = 14, 3, 2, 2
+SITTINGS, WINDOWS = 2, 2
 FIRST_TRAINING_SEED = 1_000_000  # Lower seeds are kept for tests and evaluation.
 HABITS = 18
-_POOL = 200  # A step draws from this many typists, and the next step replaces one: making them is slow.
+_SIMULATED_PER_REAL = 4
 _TAKE_S = 12
 _CAMERA_LAG_S = (-0.06, 0.12)
-_NO_KEYS, _WRONG_KEYS = 0.3, 0.06
+_NO_KEYS, _WRONG_KEYS = 0.35, 0.05
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     """Windows are in the order (people, SITTINGS, WINDOWS, hands), with the simulated people first."""
 
     joints: Array
     keys: Array
     habits: Array
-    """(SIMULATED, 2, HABITS) what the simulator knows of each hand, at about zero mean and unit spread."""
+    """(simulated people, 2, HABITS) what the simulator knows of each hand, at about zero mean and unit spread."""
     strikes: Array
     """(simulated windows, 32, 10) the presses that each finger made, where the network is given the right keys."""
 
 
-def batch(step: int, real: Sequence[RealPerson]) -> Batch:
+def simulated_people(count: int, workers: int) -> list[SimulatedPerson]:
+    seeds = range(FIRST_TRAINING_SEED, FIRST_TRAINING_SEED + count)
+    return list(joblib.Parallel(workers + 1)(joblib.delayed(_simulated_person)(seed) for seed in seeds))
+
+
+def batch(simulated: Sequence[SimulatedPerson], real: Sequence[RealPerson], size: int, step: int) -> Batch:
+    """`size` of the simulated people, and a quarter as many real ones."""
     rng = np.random.default_rng(step)
-    people = [_simulated_person(FIRST_TRAINING_SEED + step + at) for at in rng.permutation(_POOL)[:SIMULATED].tolist()]
+    people = [simulated[at] for at in rng.choice(len(simulated), size, replace=False)]
     joints, keys, strikes = zip(*(_seen(take, rng) for takes, _ in people for take in takes), strict=True)
     order = rng.permutation(len(real))
     recorded = [
         part
-        for place in range(REAL)
+        for place in range(size // _SIMULATED_PER_REAL)
         for part in _real_sittings(real[order[place % len(real)]], place >= len(real), rng)
     ]
     windows = np.concatenate([*joints, *(part for part, _ in recorded)]).reshape(-1, SAMPLES, JOINTS, 3)
-    windows += tracker_bias(windows, rng)
+    windows = blurred(windows + tracker_bias(windows, rng), rng)
     lose_joints(windows, rng)
     presses = np.concatenate([*keys, *(part for _, part in recorded)]).repeat(2, 0)
     return Batch(
@@ -65,20 +73,7 @@ def batch(step: int, real: Sequence[RealPerson]) -> Batch:
     )
 
 
-def lose_joints(windows: Array, rng: np.random.Generator, share: float = 0.15) -> None:
-    """Gives (N, 32, 21, 3) windows a tracker's faults, in place. `share` of them lose joints throughout."""
-    for window, fault in zip(windows, rng.random(len(windows)) - share, strict=True):
-        if fault < 0:
-            window[:, rng.choice(JOINTS, rng.integers(1, 3), p=OCCLUSION_ODDS)] = np.nan
-        elif fault < 0.05:
-            window[rng.random((SAMPLES, JOINTS)) < OCCLUSION_ODDS] = np.nan
-        elif fault < 0.1:
-            first = rng.integers(SAMPLES)
-            window[first : first + rng.integers(2, 8)] = np.nan
-
-
-@lru_cache(maxsize=2 * _POOL)
-def _simulated_person(seed: int) -> tuple[list[Take], Array]:
+def _simulated_person(seed: int) -> SimulatedPerson:
     rng, person = np.random.default_rng(seed), typist(seed)
     # The simulator's own typists are all brisk.
     person = replace(person, rhythm=replace(person.rhythm, gap_s=person.rhythm.gap_s * rng.lognormal(0.1, 0.2)))
@@ -86,7 +81,8 @@ def _simulated_person(seed: int) -> tuple[list[Take], Array]:
     for body in rng.integers(FIRST_TRAINING_SEED, 2**31, SITTINGS).tolist():
         realism = replace(fitted(), fidget=fitted().fidget * rng.lognormal(-0.1, 0.25))
         seated = on_another_day(with_body_of(typist(body), person), rng)
-        takes.append(Take.lasting(seated, _TAKE_S, Camera(fps=SAMPLES / SPAN_S), rng, realism))
+        take = Take.lasting(seated, _TAKE_S, Camera(fps=SAMPLES / SPAN_S), rng, realism)
+        takes.append(replace(take, joints_mm=take.joints_mm.astype(np.float32)))
     return takes, _habits(person, takes)
 
 
@@ -123,16 +119,26 @@ def _seen(take: Take, rng: np.random.Generator) -> tuple[Array, Array, Array]:
     return joints, keys, (strikes * (_WRONG_KEYS <= chance <= 1 - _NO_KEYS)).astype(np.float32)
 
 
-def _real_sittings(person: RealPerson, invented: bool, rng: np.random.Generator) -> list[tuple[Array, Array]]:
-    """Real people are few. An `invented` one is a real one whose fingers each move more or less."""
-    gain = np.r_[1, rng.lognormal(0, 0.25 * invented, 5).repeat(4)][:, None] * rng.lognormal(0, 0.2 * invented)
+def _real_sittings(person: RealPerson, altered: bool, rng: np.random.Generator) -> list[tuple[Array, Array]]:
+    """Real people are few, so each also stands for `altered` ones, with another pace and other amounts of movement.
+
+    With only one real person in a batch, the encoder would learn that a real tracker's noise means that person.
+    """
+    gain = np.r_[1, rng.lognormal(0, 0.3 * altered, 5).repeat(4)][:, None] * rng.lognormal(
+        0, 0.2 * altered, (2, 1, 1, 1)
+    )
+    carry, pace = rng.lognormal(0, [0.4 * altered, 0.2 * altered])
+    sides = rng.permutation(2) if altered else np.arange(2)
     sittings = []
     for index in rng.integers(len(person), size=SITTINGS):
         hands, keys = person[index]
+        hands = replace(hands, t=hands.t * pace)
+        keys = keys and Keys(keys.code, keys.down_s * pace, keys.up_s * pace)
         starts_s = hands.t[0] + rng.random(WINDOWS) * max(0, np.ptp(hands.t) - SPAN_S)
-        joints = resample(hands, starts_s)
+        joints = resample(hands, starts_s)[:, sides]
         mean = masked_mean(joints, np.isfinite(joints), 2)
+        palm = masked_mean((joints - mean)[..., PALM, :], np.isfinite(joints[..., PALM, :]), 3)
         view = np.eye(3) + np.pad(rng.normal(0, 0.12, (2, 2)), (0, 1))
-        joints = ((mean + gain * (joints - mean)) @ view).astype(np.float32)
+        joints = ((mean + carry * palm + gain * (joints - mean - palm)) @ view).astype(np.float32)
         sittings.append((joints, key_channels(None if rng.random() < _NO_KEYS else keys, starts_s)))
     return sittings

@@ -54,7 +54,7 @@ type Source = Sequence[Sequence[Person]]
 
 
 def fit_covariances(sources: Sequence[Source], views: Sequence[Source], days: Source) -> Calibration:
-    """With no fusion yet. A regime that no source shows borrows from the other.
+    """A calibration whose fusion weights are zero. If no source shows typing, or none gestures, all stand for it.
 
     The probes of `views` are seen by a moved camera, and those of `days` are typed on another day.
     """
@@ -83,7 +83,7 @@ def fit_gestures(people: Sequence[Sequence[Hands]]) -> dict[str, Array]:
 
 
 def fit_fusion(calibration: Calibration, sources: Sequence[Source], used: Sequence[str] = CLUES) -> Calibration:
-    """Logistic regression in which no evidence can count backwards. Only the `used` clues count at all."""
+    """Logistic regression with no negative weights, so a closer match never scores lower. Only `used` clues count."""
     parts = [
         (sign, clues) for source in sources for sign, clues in zip((1, -1), trials(calibration, source), strict=True)
     ]
@@ -130,7 +130,7 @@ def _roams(source: Source) -> bool:
 
 
 def _pool(parts: Sequence[Array]) -> Array:
-    """Each block is scaled to the steadiest source's, so that a source adds its shape and not its size."""
+    """Each block is scaled to the steadiest source's, so that a noisy source does not outweigh the rest."""
     pooled = np.zeros((FEATURES, FEATURES))
     for block in BLOCKS.values():
         own = [part[block, block] for part in parts]

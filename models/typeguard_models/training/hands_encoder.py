@@ -1,6 +1,8 @@
 """Trains StyleNet to know a style in another sitting, and to see which finger makes a press."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -11,15 +13,25 @@ from typeguard_daemon.channels.hands.recording import JOINTS
 from typeguard_daemon.channels.hands.windows import SAMPLES
 from typeguard_models.networks.stylenet import EMBEDDING, Encoder
 from typeguard_models.training.export import export_onnx
-from typeguard_models.training.hands_batches import HABITS, SIMULATED, SITTINGS, WINDOWS, RealPerson, batch
-from typeguard_models.training.loop import best_device, optimise
+from typeguard_models.training.hands_batches import HABITS, SITTINGS, WINDOWS, RealPerson, batch, simulated_people
+from typeguard_models.training.loop import optimise
+from typeguard_models.training.prefetch import Prefetcher, spare_cores
 
 _SHARPNESS = 8
 _HABIT_WEIGHT = 3
 
 
+@dataclass(frozen=True)
+class Schedule:
+    steps: int
+    typists: int
+    """How many are simulated for the whole run."""
+    typists_per_step: int
+    learning_rate: float
+
+
 def matching_loss(styles: Tensor, seen: Tensor) -> Tensor:
-    """How badly each of (people, SITTINGS, WINDOWS, hands, D) picks out its person's other sitting."""
+    """Contrastive loss on (people, SITTINGS, WINDOWS, hands, D): each must be nearest its person's other sitting."""
     others = styles.mean(2, keepdim=True).flip(1)
     distance = (styles[:, None] - others).square().mean(-1)
     # Heavy tails, so that one badly tracked window does not steer a step.
@@ -36,27 +48,24 @@ def finger_loss(logits: Tensor, strikes: Tensor) -> Tensor:
     return -(together + alone / 4) / strikes.sum().clamp(min=1)
 
 
-def train_encoder(
-    encoder: Encoder, real: Sequence[RealPerson], steps: int, checkpoint: Path, fine_tuning: bool = False
-) -> None:
+def train_encoder(encoder: Encoder, real: Sequence[RealPerson], schedule: Schedule, checkpoint: Path) -> None:
     """The style's first values also estimate the simulated typist's habits, which teaches far faster than matching."""
+    simulated = simulated_people(schedule.typists, spare_cores())
+    batches = Prefetcher(partial(batch, simulated, real, schedule.typists_per_step), schedule.steps, spare_cores())
 
     def loss(step: int) -> Tensor:
-        own = batch(step, real)
-        joints, keys, habits, strikes = (
-            torch.from_numpy(part).to(best_device()) for part in (own.joints, own.keys, own.habits, own.strikes)
-        )
+        joints, keys, habits, strikes = batches(step)
         styles, fingers = (output.float() for output in encoder(joints, keys))
         styles = styles.view(-1, SITTINGS, WINDOWS, 2, EMBEDDING)
         total: Tensor = (
             matching_loss(styles, joints[..., -1].amax((1, 2)).view(styles.shape[:-1]))
-            + _HABIT_WEIGHT * (styles[:SIMULATED, ..., :HABITS] - habits[:, None, None]).square().mean()
+            + _HABIT_WEIGHT * (styles[: len(habits), ..., :HABITS] - habits[:, None, None]).square().mean()
             + finger_loss(fingers.unflatten(0, (-1, 2))[: len(strikes)], strikes)
         )
         return total
 
     optimise(
-        encoder, loss, steps, checkpoint, learning_rate=5e-4 if fine_tuning else 6e-3, bfloat16=True, label="hands"
+        encoder, loss, schedule.steps, checkpoint, learning_rate=schedule.learning_rate, bfloat16=True, label="hands"
     )
 
 
