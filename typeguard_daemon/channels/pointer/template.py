@@ -12,7 +12,7 @@ from typeguard_daemon.channels.pointer.summary import stroke_count, traits
 from typeguard_daemon.recognition import Template
 
 FEWEST_SETUP_STROKES, COMPLETE_STROKES = 400, 6000
-"""A set-up is first used after about 15 minutes of pointing. It grows for about three hours, to cover varied work."""
+"""A set-up is first used after about 12 minutes of pointing. It grows for about three hours, to cover varied work."""
 _BLOCK_STROKES = 100
 _USUAL_DRIFT_BLOCKS = 10  # The usual drift counts as much as this many blocks of the person's own.
 _ADAPTATION_STROKES = 5000
