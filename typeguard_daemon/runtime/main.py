@@ -3,6 +3,8 @@
 import asyncio
 
 from typeguard_daemon.desktop import process, session
+from typeguard_daemon.engine.engine import Engine
+from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.runtime.assembly import assemble
 from typeguard_daemon.service.protocol import only_instance
 from typeguard_daemon.storage.paths import Paths
@@ -11,6 +13,7 @@ from typeguard_daemon.storage.paths import Paths
 def run(paths: Paths, camera: str | None) -> int:
     """Gives the exit code."""
     process.forbid_core_dumps()  # A core dump would hold recent keys.
+    Engine(Recognisers(), (), limit=1)  # This imports the scorers now. On the loop it would stall a slow machine.
     with only_instance(paths.instance_lock):
         return asyncio.run(_live(paths, camera))
 

@@ -11,22 +11,21 @@ from typeguard_daemon.channels.scoring import Context, Evidence
 
 _FIRM_CONFIDENCE = 0.8
 _REFERENCE_WINDOWS = 40
-"""Judged in each sitting before it first eases off, so that the sitting's reference is sharp."""
+"""So many are judged in each sitting before it first eases off, so that the sitting's reference is sharp."""
 _CLEAN_WINDOWS = 4
 _LONGEST_S = 120.0
 """Then a few windows are judged, from which the sitting's reference follows slow changes and the profile learns."""
-_KEYS_AGAINST = -2.0  # Log odds. The owner's first few keys after a pause are often a little below zero.
 
 
 class Easing:
-    """For one sitting. `keys` is always their latest evidence, or None if they cannot judge."""
+    """It serves one sitting. `keys` is their latest evidence, or None if they cannot judge or have paused."""
 
     def __init__(self, unlocked_t: float) -> None:
         self.unlocked_t = unlocked_t
         self.is_on = False
-        self.left_t = -math.inf
-        """The last frame before the hands were known to have left, if that has ended an easing."""
-        self._began_t = self._seen_t = self._present_since_t = -math.inf
+        self.until_t = -math.inf
+        """The time of the latest frame that was not judged."""
+        self._began_t = self._present_since_t = -math.inf
         self._reference_windows = 0
         self._supports: deque[float] = deque(maxlen=_CLEAN_WINDOWS)
 
@@ -39,21 +38,20 @@ class Easing:
             return
         self._reference_windows += 1
         hands_show_owner = len(self._supports) == _CLEAN_WINDOWS and sum(self._supports) > 0
-        keys_show_owner = keys is not None and keys.owner_since is not None and keys.t > present_since_t
-        if hands_show_owner and keys_show_owner and self._reference_windows >= _REFERENCE_WINDOWS:
-            self.is_on = _is_firm(keys, context)
-            self._began_t = self._seen_t = hands.t
+        keys_are_fresh = keys is not None and keys.t > max(present_since_t, self.until_t)
+        if hands_show_owner and keys_are_fresh and self._reference_windows >= _REFERENCE_WINDOWS:
+            self.is_on, self._began_t = _is_firm(keys, context), hands.t
 
     def note_frame(self, t: float, present_since_t: float, keys: Evidence | None, context: Context) -> None:
         if not self.is_on:
             return
-        have_left = present_since_t > self._began_t
-        self.left_t, self._seen_t = self._seen_t if have_left else self.left_t, t
-        if have_left or not (0 <= t - self._began_t < _LONGEST_S and _is_firm(keys, context)):
+        if present_since_t <= self._began_t <= t < self._began_t + _LONGEST_S and _is_firm(keys, context):
+            self.until_t = t
+        else:
             self.is_on = False
             self._supports.clear()
 
 
 def _is_firm(keys: Evidence | None, context: Context) -> bool:
-    keys_agree = keys is not None and keys.support >= 0 and keys.leaning > _KEYS_AGAINST
-    return keys_agree and context.confidence >= _FIRM_CONFIDENCE and not context.flagged
+    keys_show_owner = keys is not None and keys.owner_since is not None
+    return keys_show_owner and context.confidence >= _FIRM_CONFIDENCE and not context.flagged

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from typeguard_daemon.arrays import Array
+from typeguard_daemon.channels.gaps import SHORTEST_GAP_S
 from typeguard_daemon.channels.hands.description import describe, swapped
 from typeguard_daemon.channels.hands.easing import Easing
 from typeguard_daemon.channels.hands.recording import HandFrame, Hands
@@ -59,7 +60,7 @@ class HandScorer(Scorer):
         own = context.sensors.get(self._channel, _PLAIN)
         # With no keys to go by, finger motion alone says when someone types.
         keys = cast(KeyScorer, self._peers[KEYS.name]) if KEYS.name in context.sensors and not own.detached else None
-        latest_keys = context.latest.get(KEYS.name) if keys else None
+        latest_keys = context.latest.get(KEYS.name) if keys and keys.presses_since(item.t - SHORTEST_GAP_S) else None
         if context.unlocked_t != self._easing.unlocked_t:
             self._easing = Easing(context.unlocked_t)
         self._easing.note_frame(item.t, self._presence.since_t, latest_keys, context)
@@ -93,8 +94,9 @@ class HandScorer(Scorer):
             self._sitting = Sitting(context.unlocked_t)
         glimpse = Glimpse.of(t, window, is_typing(window), [frame.look for frame in self._frames if frame.look])
         keys = context.latest.get(KEYS.name)
-        # The sitting dates a gap from its own last window. Keys from before the hands really left show nothing.
-        if keys and keys.owner_since is not None and keys.owner_since < self._easing.left_t - HOP_S:
+        # The sitting dates a gap from its last window, which easing makes too early. Keys from then show nothing.
+        has_left = self._easing.until_t < self._presence.since_t
+        if has_left and keys and keys.owner_since is not None and keys.owner_since < self._easing.until_t - HOP_S:
             keys = replace(keys, owner_since=None)
         return self._sitting.judge(glimpse, self._presence.since_t, support, keys_judge, keys)
 
