@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.footage import FPS, Webcam, run_peer, write_jpegs
+from benchmarks.measuring import Row
 from typeguard_daemon.channels.hands.camera_thread import CameraThread
 from typeguard_daemon.channels.hands.recording import HandFrame
 from typeguard_daemon.channels.hands.tracking.from_video import track_video
@@ -27,11 +28,11 @@ def peer_share(webcam: Webcam, folder: Path, peer_python: Path) -> float:
 
 
 def enrolment(webcam: Webcam, folder: Path) -> Path:
-    path = folder / "owner.avi"
+    path = folder / "enrolment.avi"
     return path if path.exists() else write_jpegs(path, webcam.typing(_ENROLLED_S))
 
 
-def rows(webcam: Webcam, folder: Path, peers_share: float) -> Iterator[tuple[str, str]]:
+def rows(webcam: Webcam, folder: Path, peers_share: float) -> Iterator[Row]:
     recognisers, batches = Recognisers(), queue.SimpleQueue[list[HandFrame]]()
     setup = recognisers.set_up([track_video(enrolment(webcam, folder))])
     engine = Engine(recognisers, [setup], LIMITS[Sensitivity.BALANCED])

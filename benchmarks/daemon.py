@@ -1,166 +1,188 @@
-"""The real daemon on a private X11 desktop: CPU, memory, time to a lock call, and how fast its clients are answered.
+"""The real daemon on a private X11 desktop, with every channel on: what each of its states costs, and its answers.
 
-Linux only. It needs the programs that the tests need, and an otherwise idle machine.
+Linux only. It needs the programs that the tests need.
 """
 
 import importlib
-import os
-import re
 import statistics
 import sys
-import tempfile
+import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from functools import partial
+from itertools import chain, pairwise
 from pathlib import Path
-from typing import Annotated, Any
+from subprocess import PIPE
+from typing import Any
 
-import cv2
 import numpy as np
-import typer
 
-from benchmarks.tracker import PEER, TYPEGUARD, rendered, run_json
-from typeguard_daemon.camera.video import Video
+from benchmarks.chain import enrolment
+from benchmarks.daemon_probe import IDLE_AFTER_S
+from benchmarks.footage import Webcam, write_jpegs
+from benchmarks.measuring import Cost, Row, cost, median_ms, peak_mb
+from typeguard_daemon.channels.hands.pace import Pace
 from typeguard_daemon.channels.keys.recording import Keys, write_keys
+from typeguard_daemon.channels.pointer.recording import read_pointer
+from typeguard_daemon.gui.connection import IDLE_MS
+from typeguard_daemon.runtime.ticker import IDLE_TICK_S
 from typeguard_daemon.service.client import Client
 from typeguard_models.simulator.prose import prose
 from typeguard_models.simulator.typist import typist
 
-OWNER, FPS, TIMES = 7, 60, 9
-Row = tuple[str, str]
-Desktop = Any  # The tests' helpers have no annotations, so they are imported by name.
+TYPEGUARD = (sys.executable, "-m", "typeguard_daemon")
+type Desktop = Any  # The tests' helpers have no annotations, so they are imported by name.
+HEADER = ("State", "CPU, of one core", "Wake-ups a second", "Bytes written a second")
+_OWNER, _TIMES = 7, 5
+_NO_HANDS_S, _TYPING_S, _POINTING_S, _GLANCE_S = 13, 75, 6, 3
+_MOUSE_STEP_S = 0.008
+
+
+class State(StrEnum):
+    FULL = "Typing, at full rate"
+    TRUSTING = "Typing, eased off"
+    WATCHING = "A pause while eased off, with the hands moving"
+    READY = "A pause at other times, with the hands moving"
+    AWAY = "A pause with no hands in view"
+    POINTING = "Using the pointer, with the camera closed"
+    AWAKE = "Up to 30 s after the last input"
+    IDLE_WITH_TRAY = "Idle, answering the tray"
+    IDLE = "Idle"
 
 
 def _keys(count: int) -> Keys:
     rng = np.random.default_rng(count)
-    return typist(OWNER).type(prose(rng, count), rng)
+    return typist(_OWNER).type(prose(rng, count), rng)
 
 
-def _looped(source: Path, seconds: float, path: Path) -> Path:
-    """As Motion JPEG, which is what a fast camera sends. Played there and back, so that the hands never jump."""
-    video = Video(source)
-    images = [frame.image for frame in video if frame.t < seconds]
-    images += images[::-1]
-    writer = cv2.VideoWriter(str(path), cv2.VideoWriter.fourcc(*"MJPG"), video.fps, images[0].shape[1::-1])
-    for index in range(round(seconds * video.fps)):
-        writer.write(images[index % len(images)])
-    writer.release()
-    return path
+def _pointer_script(data: Path) -> str:
+    """The first stretch of Balabit with no pause over 2 s, filled in to a mouse's 125 reports a second."""
+    pointer = read_pointer(min((data / "pointer-balabit").glob("*/*.pointer.csv")))
+    starts = np.r_[0, np.flatnonzero(np.diff(pointer.t_s) > 2) + 1].tolist()
+    first, end = next((a, b) for a, b in pairwise(starts) if pointer.t_s[b - 1] - pointer.t_s[a] > _POINTING_S + 2)
+    pointer = pointer[first:end]
+    times = pointer.t_s[0] + np.arange(0, _POINTING_S + 2, _MOUSE_STEP_S)
+    places = np.column_stack([np.interp(times, pointer.t_s, axis) for axis in pointer.xy.T / 2]).astype(int)
+    moves = (f"mousemove {x} {y} " * (at == 0 or [x, y] != places[at - 1].tolist()) for at, (x, y) in enumerate(places))
+    return "".join(f"{move}sleep {_MOUSE_STEP_S}\n" for move in moves)
 
 
-def _core_share(pid: int, during: Callable[[], object]) -> float:
-    def used_s() -> float:
-        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
-        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+class Bench:
+    """Call its methods in the order in which they stand, and `close` at the end."""
 
-    start_cpu_s, start_s = used_s(), time.monotonic()
-    during()
-    return (used_s() - start_cpu_s) / (time.monotonic() - start_s)
+    def __init__(self, webcam: Webcam, data: Path, folder: Path) -> None:
+        self._data, self._webcam, self._folder = data, webcam, folder
+        desktop = importlib.import_module("tests.desktop_session").DesktopSession(folder / "desktop")
+        self._desktop: Desktop = desktop
+        self.close = desktop.close
+        self.costs: dict[State, Cost] = {}
+        self.glance_cpu_s, self._pace = 0.0, ""
 
+    def start(self) -> None:
+        desktop, folder = self._desktop, self._folder
+        desktop.start_display()
+        desktop.start_bus()
+        desktop.start_keyring()
+        self._saver = importlib.import_module("tests.desktop.stand_ins").ScreenSaver(
+            desktop, "org.gnome.ScreenSaver", "/org/gnome/ScreenSaver"
+        )
+        faces = importlib.import_module("tests.face.scenes").Scenes(self._data / "photos-faces", folder)
+        write_keys(keys := folder / "typing.keys.csv", _keys(1200))
+        desktop.typeguard("enroll", "--from", enrolment(self._webcam, folder), keys, *faces.enrolment)
+        desktop.typeguard("config", "set", "face_camera", faces.camera)
+        video = write_jpegs(
+            folder / "day.avi", chain(self._webcam.no_hands(_NO_HANDS_S), self._webcam.typing(_TYPING_S))
+        )
+        desktop.command = (sys.executable, "-m", "benchmarks.daemon_probe")
+        # No lock must cut a measurement short, and the camera is released with no proof.
+        desktop.env |= {"PROBE_FOLDER": str(folder), "TEST_LIMIT": "1000", "TEST_AS_ROOT": "1"}
+        desktop.daemon = desktop.spawn(*desktop.command, "run", "--camera", video, stdout=PIPE)
+        threading.Thread(target=self._follow_pace, args=(desktop.daemon.stdout,), daemon=True).start()
+        desktop.wait_for("protecting")
 
-def _peak_mb(pid: int) -> str:
-    return f"{int(re.findall(r'VmHWM:.([ 0-9]+)', Path(f'/proc/{pid}/status').read_text())[0]) * 1024 / 1e6:.0f} MB"
+    def states(self) -> Iterator[Row]:
+        for state, seconds in self._enter_each_state():
+            spent = self.costs[state] = cost(self._desktop.daemon.pid, seconds)
+            yield state, f"{spent.cpu_s:.2%}", f"{spent.wake_ups:.1f}", f"{spent.written_bytes:.0f}"
 
+    def _enter_each_state(self) -> Iterator[tuple[State, float]]:
+        desktop = self._desktop
+        desktop.wait_for(condition=lambda status: status["channels"]["hands"]["fps"])
+        desktop.run("xdotool", "key", "Left")  # Until a key is heard, a video is followed at full rate.
+        self._wait_for(Pace.READY)
+        time.sleep(_GLANCE_S)
+        yield State.AWAY, 4
+        desktop.wait_for(condition=lambda status: status["channels"]["hands"]["hands_seen"])
+        yield State.READY, 4
+        typing = desktop.start_typing(_keys(1000))
+        time.sleep(3)
+        yield State.FULL, 12
+        self._wait_for(Pace.TRUSTING)
+        yield State.TRUSTING, 8
+        desktop.stop_typing(typing)
+        self._wait_for(Pace.WATCHING)
+        yield State.WATCHING, 4
+        desktop.ask("camera.release")
+        (script := self._folder / "pointing.xdotool").write_text(_pointer_script(self._data))
+        pointing = desktop.spawn("xdotool", script)
+        time.sleep(2)
+        yield State.POINTING, _POINTING_S
+        pointing.kill()
+        time.sleep(1)
+        yield State.AWAKE, 5
+        time.sleep(IDLE_AFTER_S + 1)
+        yield State.IDLE, IDLE_TICK_S
+        tray = threading.Thread(target=self._ask_as_the_tray)
+        tray.start()
+        yield State.IDLE_WITH_TRAY, IDLE_TICK_S
+        tray.join()
+        desktop.run("xdotool", "mousemove", 5, 5)  # Input after a break brings a glance at the face.
+        self.glance_cpu_s = _GLANCE_S * cost(desktop.daemon.pid, _GLANCE_S).cpu_s
 
-def _median_ms(work: Callable[[], object]) -> float:
-    def once() -> float:
-        start = time.perf_counter()
-        work()
-        time_s = time.perf_counter() - start
-        time.sleep(0.01)  # Under the socket's rate limit.
-        return time_s
+    def _follow_pace(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self._pace = line.strip()
 
-    return 1000 * statistics.median(once() for _ in range(TIMES))
+    def _wait_for(self, pace: Pace) -> None:
+        importlib.import_module("tests.waiting").wait_until(lambda: self._pace == pace.name, pace.name)
 
+    def _ask_as_the_tray(self) -> None:
+        with Client(self._desktop.paths) as client:
+            for _ in range(round(1000 * IDLE_TICK_S / IDLE_MS)):
+                client.ask("status")
+                time.sleep(IDLE_MS / 1000)
 
-def _wait_for_hands(desktop: Desktop) -> None:
-    desktop.wait_for(condition=lambda status: status["channels"]["hands"]["hands_seen"])
+    def measures(self) -> Iterator[Row]:
+        desktop = self._desktop
+        yield "CPU for a glance at the face", f"{self.glance_cpu_s:.2f} s"
+        yield "Peak resident memory", peak_mb(desktop.daemon.pid)
+        yield from self._lock_calls()
+        with Client(desktop.paths) as client:
+            for request in ("status", "events", "settings.list", "profile.show"):
+                yield f"Socket: `{request}`", f"{median_ms(partial(client.ask, request), _TIMES):.1f} ms"
+        for words in ("--help", "status", "config list"):
+            yield f"`typeguard {words}`", f"{median_ms(partial(desktop.run, *TYPEGUARD, *words.split()), 3):.0f} ms"
+        yield "Peak resident memory with keys and pointer alone", self._memory_with_no_camera()
 
-
-def _load(desktop: Desktop, video: Path, seconds: float, peer_python: Path | None) -> Iterator[Row]:
-    pid = desktop.daemon.pid
-    _wait_for_hands(desktop)
-    typing = desktop.start_typing(_keys(1000))
-    share = _core_share(pid, partial(time.sleep, seconds - 3))
-    hands = desktop.ask("status")["channels"]["hands"]
-    desktop.stop_typing(typing)
-    yield "CPU while typing", f"{share:.1%} of a core at {hands['fps']:.0f} fps, {hands['dropped']} frames dropped"
-    desktop.wait_for(condition=lambda status: not status["channels"]["hands"]["open"])
-    yield "CPU while nobody types", f"{_core_share(pid, partial(time.sleep, seconds)):.2%} of a core"
-    yield "Peak resident memory", _peak_mb(pid)
-    if peer_python:
-        peer = run_json(peer_python, PEER, video)
-        peer_share = (peer["cpu_s"] + peer["decode_cpu_s"]) / seconds
-        yield "MediaPipe alone, with decoding", f"{peer_share:.1%} of a core, {peer_share / share:.1f}x the daemon"
-
-
-def _answers(desktop: Desktop) -> Iterator[Row]:
-    with Client(desktop.paths) as client:
-        for request in ("status", "events", "settings.list", "profile.show", "resume"):
-            yield f"Socket: `{request}`", f"{_median_ms(partial(client.ask, request)):.1f} ms"
-        sketches = importlib.import_module("tests.drawing.sketches")
-        strokes = [stroke.tolist() for stroke in sketches.traces(1, 0)]
-        yield "Socket: `drawing.add`", f"{_median_ms(partial(client.ask, 'drawing.add', strokes=strokes)):.1f} ms"
-    yield "Peak resident memory, with the drawing recogniser", _peak_mb(desktop.daemon.pid)
-    base_ms = _median_ms(partial(desktop.run, sys.executable, "-c", "import numpy, cv2"))
-    yield '`python -c "import numpy, cv2"`', f"{base_ms:.0f} ms"
-    for words in ("status", "--help", "events", "config list"):
-        ms = _median_ms(partial(desktop.run, TYPEGUARD, *words.split()))
-        yield f"`typeguard {words}`", f"{ms:.0f} ms, {ms / base_ms:.2f}x that"
-
-
-def _lock_calls(desktop: Desktop, saver: Any) -> Iterator[Row]:
-    """Until the locker has the call, while hands are tracked. Every decision to lock takes the path of this one."""
-    stamp = desktop.folder / "called at"
-    command = desktop.script("locker", f'date +%s.%N > "{stamp}"; exit 1')  # D-Bus then makes the lock.
-    for name, called_at in (("D-Bus", lambda: saver.called_at), ("a command", lambda: float(stamp.read_text()))):
-        delays_ms = []
-        for _ in range(TIMES):
+    def _lock_calls(self) -> Iterator[Row]:
+        """Until the locker has the call. Every decision to lock takes the path of this one."""
+        desktop, saver, delays_ms = self._desktop, self._saver, []
+        for _ in range(_TIMES):
             desktop.ask("lock")
-            delays_ms.append(1000 * (called_at() - float(Path(desktop.env["DECIDED_AT"]).read_text())))
+            delays_ms.append(1000 * (saver.called_at - float((self._folder / "decided at").read_text())))
             saver.unlock()
-            _wait_for_hands(desktop)
-        yield f"Decision to lock, by {name}", f"{statistics.median(delays_ms):.1f} ms, worst {max(delays_ms):.1f} ms"
-        desktop.ask("settings.set", changes={"lock_command": [str(command)]})
+            desktop.wait_for("protecting")
+        yield "From the decision to the lock call on D-Bus", f"{statistics.median(delays_ms):.1f} ms"
 
-
-def _measure(desktop: Desktop, source: Path | None, seconds: float, peer_python: Path | None) -> Iterator[Row]:
-    desktop.start_display()
-    desktop.start_bus()
-    desktop.start_keyring()
-    saver = importlib.import_module("tests.desktop.stand_ins").ScreenSaver(
-        desktop, "org.gnome.ScreenSaver", "/org/gnome/ScreenSaver"
-    )
-    video, keys = desktop.folder / "typing.avi", desktop.folder / "owner.keys.csv"
-    _looped(source, seconds, video) if source else rendered(video, OWNER, seconds, FPS)
-    write_keys(keys, _keys(1200))
-    desktop.typeguard("enroll", "--from", video, keys)
-    desktop.typeguard("config", "set", "mode", "watch")  # The same work, and no lock can cut it short.
-    desktop.command = (sys.executable, "-m", "benchmarks.daemon_probe")
-    desktop.env["DECIDED_AT"] = str(desktop.folder / "decided at")
-    desktop.start_daemon("--camera", video, state="watching")
-    yield from _load(desktop, video, seconds, peer_python)
-    yield from _answers(desktop)
-    desktop.ask("lock")  # Its unlock plays the video again.
-    saver.unlock()
-    _wait_for_hands(desktop)
-    yield from _lock_calls(desktop, saver)
-
-
-def main(
-    video: Annotated[Path | None, typer.Argument(help="Typing hands at 60 fps. Else they are simulated.")] = None,
-    seconds: float = 30,
-    peer_python: Annotated[Path | None, typer.Option(help="Python with mediapipe==0.10.21.")] = None,
-) -> None:
-    print("| Daemon | Measured |\n|---|---|")
-    with tempfile.TemporaryDirectory() as folder:
-        desktop = importlib.import_module("tests.desktop_session").DesktopSession(Path(folder))
-        try:
-            for name, value in _measure(desktop, video, seconds, peer_python):
-                print(f"| {name} | {value} |", flush=True)
-        finally:
-            desktop.close()
-
-
-if __name__ == "__main__":
-    typer.run(main)
+    def _memory_with_no_camera(self) -> str:
+        desktop = self._desktop
+        desktop.ask("stop")
+        desktop.daemon.wait()
+        desktop.typeguard("profile", "delete")
+        desktop.typeguard("enroll", "--from", self._folder / "typing.keys.csv")
+        desktop.start_daemon()
+        pointing = desktop.spawn("xdotool", self._folder / "pointing.xdotool")
+        desktop.type(_keys(40)[:40])
+        pointing.wait()
+        return peak_mb(desktop.daemon.pid)

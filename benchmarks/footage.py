@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+import tempfile
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from pathlib import Path
@@ -59,6 +60,9 @@ def _fitted(image: Image) -> Image:
 
 
 def write_jpegs(path: Path, jpegs: Iterable[Array]) -> Path:
-    command = ["ffmpeg", "-v", "error", "-f", "mjpeg", "-framerate", str(FPS), "-i", "-", "-c", "copy", str(path)]
-    subprocess.run(command, input=b"".join(jpeg.tobytes() for jpeg in jpegs), check=True)
+    with tempfile.TemporaryFile() as stream:
+        stream.writelines(jpeg.tobytes() for jpeg in jpegs)
+        stream.seek(0)
+        source = ["-f", "mjpeg", "-framerate", str(FPS), "-i", "-"]
+        subprocess.run(["ffmpeg", "-v", "error", *source, "-c", "copy", path], stdin=stream, check=True)
     return path

@@ -4,27 +4,28 @@ Linux only. It needs the programs that the tests need, and an otherwise idle mac
 """
 
 import importlib
+import os
+import signal
 import statistics
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from subprocess import PIPE
 from typing import Any
 
 import pytest
-import typer
 
-from benchmarks.daemon import Desktop, Row, _core_share, _peak_mb
-from benchmarks.tracker import rendered
+from benchmarks.daemon import Desktop
+from benchmarks.measuring import Row, cost, peak_mb
 from typeguard_daemon.runtime.drawing_check import WINDOW
 from typeguard_daemon.storage.audit import AuditLog
 from typeguard_daemon.storage.audit_entry import Entry
 from typeguard_daemon.storage.event_codes import Code
 
-FPS, PREVIEW_S, STARTS, LOGGED_LOCKS = 30, 10, 5, 1000
+_MEASURED_S, _STARTS, _LOGGED_LOCKS = 4, 3, 1000
 _TYPEGUARD = (sys.executable, "-m", "typeguard_daemon")
 _desk = importlib.import_module("tests.gui.desk")
 
@@ -43,42 +44,45 @@ def _longest_stall(log: Path) -> str:
     return f"{1000 * max((seconds for _, seconds in _logged(log, 'stall')), default=0):.0f} ms"
 
 
-def _wizard(desktop: Desktop) -> Iterator[Row]:
-    video, log = rendered(desktop.folder / "hands.avi", 7, 30, FPS), desktop.folder / "wizard.log"
-    wizard, rows = _probed(desktop, log, "enroll", "--camera", video), []
-
-    def watch_the_preview() -> None:
-        start = time.monotonic()
-        share = _core_share(wizard.pid, partial(time.sleep, PREVIEW_S))
-        frames = {t for at, t in _logged(log, "frame") if start <= at < start + PREVIEW_S}
-        rows.append(("Wizard: preview", f"{len(frames) / PREVIEW_S:.1f} fps of {FPS}, on {share:.0%} of a core"))
-        rows.append(("Wizard: peak resident memory, with the preview", _peak_mb(wizard.pid)))
-
-    importlib.import_module("tests.gui.walk").walk_through(desktop, watch_the_preview)
-    wizard.wait()
-    yield from rows
-    yield "Wizard: longest stall, first page to last", _longest_stall(log)
+def _wizard(desktop: Desktop, video: Path) -> Iterator[Row]:
+    log = desktop.folder / "wizard.log"
+    wizard = _probed(desktop, log, "enroll", "--camera", video)
+    importlib.import_module("tests.gui.walk").walk_to_camera(desktop)
+    start = time.monotonic()
+    share = cost(wizard.pid, _MEASURED_S).cpu_s
+    frames = {t for at, t in _logged(log, "frame") if start <= at < start + _MEASURED_S}
+    yield "Wizard: preview", f"{len(frames) / _MEASURED_S:.0f} fps, on {share:.0%} of a core"
+    yield "Wizard: peak resident memory", peak_mb(wizard.pid)
+    yield "Wizard: longest stall, up to its preview", _longest_stall(log)
+    _end_all(desktop)
 
 
-def _tray(desktop: Desktop, seconds: float) -> Iterator[Row]:
-    (pid,) = _desk.until(lambda: [pid for pid, words in desktop.launched().items() if words[0] == "tray"])
-    time.sleep(5)  # Its start is not idleness.
-    yield "Tray: CPU while idle", f"{_core_share(pid, partial(time.sleep, seconds)):.2%} of a core"
-    desktop.typeguard("tray")
-    _desk.until(lambda: desktop.window("TypeGuard"))
-    yield "Tray: CPU with its window open", f"{_core_share(pid, partial(time.sleep, 10)):.1%} of a core"
-    yield "Tray: peak resident memory", _peak_mb(pid)
-    desktop.run("kill", pid)
-    _desk.until(lambda: pid not in desktop.launched())
-
+def _tray(desktop: Desktop) -> Iterator[Row]:
+    desktop.enrol()
     audit, log = AuditLog(desktop.paths.events), desktop.folder / "tray.log"
-    for _ in range(LOGGED_LOCKS):
+    for _ in range(_LOGGED_LOCKS):
         audit.add(Entry.now(Code.LOCK_TYPIST, "The typist's keys did not match the owner's", channel="keys"))
+    desktop.start_daemon()
+    tray = desktop.spawn(*desktop.command, "tray")
+    window = _desk.until(lambda: desktop.window("TypeGuard"))
+    time.sleep(1)
+    yield "Tray: CPU with its window open", f"{cost(tray.pid, _MEASURED_S).cpu_s:.1%} of a core"
+    desktop.xdotool("windowactivate", "--sync", window, "key", "alt+F4", "sleep", 1)
+    yield "Tray: CPU with it closed", f"{cost(tray.pid, 2 * _MEASURED_S).cpu_s:.2%} of a core"
+    yield "Tray: peak resident memory", peak_mb(tray.pid)
+    tray.kill()
+    tray.wait()
     tray = _probed(desktop, log, "tray")
     desktop.xdotool("windowactivate", "--sync", _desk.until(lambda: desktop.window("TypeGuard")))
-    desktop.xdotool("key", "--delay", 500, *["ctrl+Tab"] * 8, "alt+p", "Down", "Return", "sleep", 1)
+    desktop.xdotool("key", "--delay", 400, *["ctrl+Tab"] * 8)
     tray.kill()
-    yield f"Tray: longest stall, over every tab with {LOGGED_LOCKS} locks logged", _longest_stall(log)
+    yield f"Tray: longest stall, over every tab with {_LOGGED_LOCKS:,} locks logged", _longest_stall(log)
+
+
+def _end_all(desktop: Desktop) -> None:
+    for pid in desktop.launched():
+        os.kill(pid, signal.SIGKILL)
+    _desk.until(lambda: not desktop.launched())
 
 
 def _starts(desktop: Desktop) -> Iterator[Row]:
@@ -89,31 +93,23 @@ def _starts(desktop: Desktop) -> Iterator[Row]:
     }
     for name, (title, command) in windows.items():
         times_s = []
-        for _ in range(STARTS):
+        for _ in range(_STARTS):
             _desk.until(lambda title=title: not desktop.window(title))
             start = time.monotonic()
             process = desktop.spawn(*command, stdin=PIPE)
             _desk.until(partial(desktop.window, title))
             times_s.append(time.monotonic() - start)
-            memory = _peak_mb(process.pid)
             process.kill()
-        yield f"{name}: from start to its window", f"{1000 * statistics.median(times_s):.0f} ms, at {memory}"
+        yield f"{name}: from start to its window", f"{1000 * statistics.median(times_s):.0f} ms"
 
 
-def main(idle_seconds: float = 60) -> None:
-    print("| Interface | Measured |\n|---|---|")
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        desktop = _desk.Desk(Path(folder))
+def rows(video: Path, folder: Path) -> Iterator[Row]:
+    with pytest.MonkeyPatch.context() as patch:
+        desktop = _desk.Desk(folder / "desk")
         try:
             desktop.furnish(patch)
             desktop.start_window_manager()
             desktop.start_tray_host()
-            for rows in (_wizard(desktop), _tray(desktop, idle_seconds), _starts(desktop)):
-                for name, value in rows:
-                    print(f"| {name} | {value} |", flush=True)
+            yield from chain(_wizard(desktop, video), _tray(desktop), _starts(desktop))
         finally:
             desktop.close()
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -3,10 +3,13 @@
 import heapq
 import math
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from unittest.mock import patch
 
 import numpy as np
 
 from typeguard_daemon.arrays import Array
+from typeguard_daemon.channels.hands.easing import Easing
 from typeguard_daemon.channels.hands.pace import Pace, pace_for
 from typeguard_daemon.channels.hands.recording import HandFrame, Hands
 from typeguard_daemon.channels.hands.sensor import CAMERA_IDLE_S
@@ -34,18 +37,16 @@ def away(t: Array, keys: Keys, shortest_pause_s: float) -> Array:
 
 
 class PacedRun:
-    """It starts with a password unlock. Without `saves`, every frame is given at full rate."""
+    """It starts with a password unlock. Without `saves`, the engine never eases off and gets every frame."""
 
     def __init__(self, engine: Engine, unlocked_t: float, saves: bool = True) -> None:
-        self._rehearsal, self._saves = Rehearsal(engine), saves
+        self.engine, self._rehearsal, self._saves = engine, Rehearsal(engine), saves
         self._rehearsal.feed(Sensing({"keys": SensorState(), "hands": SensorState()}))
         self._rehearsal.feed(Unlocked(unlocked_t))
         self._key_t = self._looked_t = -math.inf
         self._pace: Pace | None = None if saves else Pace.FULL
         self.paces: list[Pace | None] = []
         """At each frame. It is None while the camera is closed."""
-        self.bursts = 0
-        """How often the full rate has begun."""
 
     def feed(self, keys: Keys, frames_t: Array, look: Look) -> Iterator[Judgement]:
         fps = 1 / (frames_t[1] - frames_t[0])
@@ -60,12 +61,13 @@ class PacedRun:
                 if self._pace is None or t - self._looked_t < self._pace.step_s(fps):
                     continue
                 self._looked_t = t
-                yield from self._rehearsal.feed(Input("hands", look(index, self._pace)))
+                with nullcontext() if self._saves else patch.object(Easing, "note_window", lambda *_: None):
+                    judgements = self._rehearsal.feed(Input("hands", look(index, self._pace)))
+                yield from judgements
             if self._saves:
                 self._choose_pace(t - self._key_t)
 
     def _choose_pace(self, since_key_s: float) -> None:
         """After each input, as the sensor does."""
-        pace = pace_for(self._rehearsal.engine.is_eased("hands"), since_key_s) if since_key_s < CAMERA_IDLE_S else None
-        self.bursts += pace is Pace.FULL and self._pace is not Pace.FULL
+        pace = pace_for(self.engine.is_eased("hands"), since_key_s) if since_key_s < CAMERA_IDLE_S else None
         self._pace = pace
