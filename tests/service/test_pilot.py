@@ -1,7 +1,6 @@
 """A pilot from the daemon's input to the merged report."""
 
 import json
-import os
 from itertools import pairwise
 
 from tests.service.rig import OWNER, strangers_keys
@@ -15,7 +14,7 @@ from typeguard_daemon.engine.events import InputEnded
 from typeguard_daemon.engine.replay import Day
 from typeguard_daemon.runtime.usage_counter import SAVE_EVERY_S
 
-PEOPLE, OWN_KEYS = (20, 10**6) if os.environ.get("TYPEGUARD_FULL_PILOT") else (2, 300)
+PEOPLE, OWN_KEYS = 2, 300
 
 
 async def deliver(rig, keys):

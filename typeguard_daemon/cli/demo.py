@@ -3,14 +3,18 @@
 import json
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from typeguard_daemon.cli.output import Json, replacing
 from typeguard_daemon.errors import TypeGuardError
 
-_BAR_WIDTH = 40
+if TYPE_CHECKING:
+    from typeguard_models.demo.story import Demo
+
+OPENING = "TypeGuard demo: simulated people and the real engine. Your screen stays open."
+SEED = 1
 _PLOT_SUFFIXES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
 
@@ -20,12 +24,10 @@ def register(app: typer.Typer) -> None:
 
 def demo(
     plot: Annotated[Path | None, typer.Option(help="Save the confidence plot as PNG, SVG or PDF.")] = None,
-    seed: Annotated[int, typer.Option(min=0, max=400_000, help="Picks the two simulated people.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, max=400_000, help="Picks the two simulated people.")] = SEED,
     as_json: Json = False,
 ) -> None:
     """Watch a simulated stranger take over from a simulated owner. Needs no camera, and locks nothing."""
-    from typeguard_models.demo import Demo
-
     if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
         raise TypeGuardError(
             f"{plot.name} is not a kind of picture that can be saved",
@@ -34,24 +36,36 @@ def demo(
         )
     with ExitStack() as stack:
         picture = stack.enter_context(replacing(plot)) if plot else None
-        typer.echo("Enrolling a simulated owner...", err=True)
-        story, shown = Demo(seed), None
-        for moment in story.play():
-            if not as_json and (moment.lock or int(moment.t) != shown):
-                shown, who = int(moment.t), "stranger" if moment.t >= story.takeover_s else "owner"
-                bar = "#" * round(moment.confidence * _BAR_WIDTH)
-                print(
-                    f"{moment.t:5.1f} s  {who:8} |{bar:{_BAR_WIDTH}}| {moment.confidence:4.0%}{'  LOCK' * moment.lock}"
-                )
+        typer.echo(OPENING, err=True)  # Before the imports, which take seconds the first time.
+        from typeguard_models.demo.story import Demo
+
+        story = Demo(seed)
+        if as_json:
+            _print_json(story)
+        else:
+            _show(story)
         if picture:
-            story.plot(picture)
-    if as_json:
-        confidence = [{"t": round(moment.t, 2), "confidence": round(moment.confidence, 3)} for moment in story.moments]
-        outcome = {"owner_locks": story.owner_locks, "stranger_locked_s": story.stranger_locked_s}
-        print(json.dumps({**outcome, "takeover_s": story.takeover_s, "confidence": confidence}))
-    elif story.stranger_locked_s is None:
-        print(f"The stranger was not locked out. Locks on the owner: {story.owner_locks}.")
+            from typeguard_models.demo.plot import plot as save_plot
+
+            save_plot(story, picture)
+
+
+def _print_json(story: "Demo") -> None:
+    for _ in story.steps():
+        pass
+    confidence = [{"t": round(moment.t, 2), "confidence": round(moment.confidence, 3)} for moment in story.moments]
+    outcome = {"owner_locks": story.owner_locks, "stranger_locked_s": story.stranger_locked_s}
+    print(json.dumps({**outcome, "takeover_s": story.takeover_s, "confidence": confidence}))
+
+
+def _show(story: "Demo") -> None:
+    from rich.console import Console
+
+    from typeguard_models.demo import narration, screen, wording
+
+    if screen.fits(console := Console()):
+        screen.show(story, console)
     else:
-        print(
-            f"The stranger was locked out in {story.stranger_locked_s:.1f} s. Locks on the owner: {story.owner_locks}."
-        )
+        for line in narration.narrate(story, draws_hands=console.encoding.startswith("utf")):
+            typer.echo(line)
+    typer.echo("\n".join(["", *wording.conclusion(story)]))

@@ -1,0 +1,1 @@
+"""The demo: its story, and the ways to show it."""
