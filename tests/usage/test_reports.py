@@ -1,6 +1,7 @@
 """Merging reports, as admins' tools save them."""
 
 import json
+import os
 from datetime import date, timedelta
 
 import pytest
@@ -82,9 +83,9 @@ def test_a_bad_file_is_named_with_its_fault(tmp_path, monkeypatch, content, word
 
 
 def test_the_table_shows_names_as_text_and_says_what_it_left_out(tmp_path):
-    merged(tmp_path, [report("[red]\x1b[2J\n"), report(), report()])
-    text = typeguard("report", tmp_path).stdout
-    assert "[red]\\x1b[2J\\n  laptop" in text
+    merged(tmp_path, [report("[red]\x1b[2J\n\u674e"), report(), report()])
+    text = typeguard("report", tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"}).stdout
+    assert "[red]\\x1b[2J\\n\\u674e  laptop" in text
     assert "same days: 1." in text and "Too little evidence" in text
     assert "--since goes with" in refusal("report", tmp_path, "--since", "7d")
 

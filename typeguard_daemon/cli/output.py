@@ -2,6 +2,7 @@
 
 import filecmp
 import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,8 +24,9 @@ WeightsOption = Annotated[
 
 
 def printable(text: str) -> str:
-    """Text from a file, with whatever would act on a terminal spelt out."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    """Escapes control characters, and those that the output's encoding lacks, as in a pipe on Windows."""
+    text = "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+    return text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding)
 
 
 def check_output(path: Path, inputs: Iterable[Path] = (), is_recording: bool = False) -> None:
