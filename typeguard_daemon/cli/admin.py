@@ -1,4 +1,4 @@
-"""The commands for everyday use: `status`, `pause`, `resume`, `lock` and their kin."""
+"""The commands for everyday use: `status`, `pause`, `resume`, `lock`, `answer`, `trial`, `arm` and `camera`."""
 
 from typing import Annotated
 

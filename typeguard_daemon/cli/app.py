@@ -65,7 +65,7 @@ def main() -> None:
         _fail_on_usage(error)
     except typer.Abort:  # What typer makes of an EOFError.
         _fail("An input ended early. Check the files given, and try again.", 1)
-    except BrokenPipeError:  # The reader has had enough, as `head` does.
+    except BrokenPipeError:  # The reader has closed the pipe, as `head` does.
         sys.exit(1)
     except OSError as error:
         _fail(
@@ -76,7 +76,7 @@ def main() -> None:
 
 
 def _flush_output() -> None:
-    """Left until the exit, a failure to write could not be handled."""
+    """Flushes before the interpreter exits, while a failure to write can still be reported."""
     try:
         print(end="", flush=True)
     except OSError:

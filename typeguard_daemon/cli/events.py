@@ -45,7 +45,7 @@ def events(
     entries = next(batches)[-(limit or 0) :]
     while True:
         _print(entries, as_json, follow)
-        if cursor_file and entries:  # Only once they are out, so that a crash repeats events and never loses one.
+        if cursor_file and entries:  # After printing, so that a crash may repeat events but loses none.
             write_atomically(cursor_file, f"{entries[-1].id}\n".encode())
         if not follow:
             return

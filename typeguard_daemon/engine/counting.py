@@ -63,7 +63,7 @@ class _Shadow(Engine):
         self._settled = {channel.name for channel in CHANNELS} - {KEYS.name}
 
     def _borrowed(self, evidence: Evidence) -> Evidence:
-        """It has no sample, so that nothing is learnt from it."""
+        """Removes the sample, so that the shadow learns nothing, and any gap that it has already locked for."""
         if evidence.since_gap is None:
             self._settled.discard(evidence.channel)
         since_gap = None if evidence.channel in self._settled else evidence.since_gap
@@ -71,7 +71,7 @@ class _Shadow(Engine):
 
 
 class CountingEngine(Engine):
-    """It decides and learns as any engine does, and adds to the Counts that `counts` gives."""
+    """Decides and learns as a plain Engine does. It also adds to the totals that `counts` returns."""
 
     def __init__(
         self, recognisers: Recognisers, setups: Sequence[Setup], limit: float, counts: Callable[[], Counts]
@@ -87,7 +87,7 @@ class CountingEngine(Engine):
     def handle(self, event: Event) -> list[Outcome]:
         match event:
             case events.Unlocked() | events.DoubtDropped() if self._trust.lost:
-                self._part_from_the_rest(self)  # It ends this engine's doubt, which the shadows need not have had.
+                self._part_from_the_rest(self)  # The event answers this engine's own lock, so the shadows ignore it.
             case events.Unlocked() | events.DoubtDropped() | events.Answered(was_owner=True):
                 return self._restore_all(event)
             case events.Sensing() | events.Flagged() | events.Paused():
@@ -121,7 +121,7 @@ class CountingEngine(Engine):
         return self._in_step[0] if shadow in self._in_step else shadow
 
     def _part_from_the_rest(self, engine: Engine) -> None:
-        """Call it before that engine's scorers are reset. If its key scorer served the others, it hands that on."""
+        """Call it before that engine's scorers are reset. If the others use its key scorer, the next one takes it."""
         if engine not in self._in_step:
             return
         if engine is self._in_step[0] and len(self._in_step) > 1:

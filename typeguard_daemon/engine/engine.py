@@ -37,7 +37,7 @@ class Engine:
 
     @property
     def setups(self) -> tuple[Setup, ...]:
-        """With all that has been learnt. It is the same object until something more is."""
+        """The set-ups with all that has been learnt. The same tuple is returned until more is learnt."""
         return self._learner.setups
 
     def is_eased(self, channel: str) -> bool:
@@ -79,7 +79,7 @@ class Engine:
         outcomes: list[Outcome] = []
         for piece in evidence:
             judgement = self._weigh(piece)
-            if not piece.weak or piece.setup is not None or piece.asks_glance:  # Or it was only gathered.
+            if not piece.weak or piece.setup is not None or piece.asks_glance:  # Otherwise it was not compared.
                 outcomes.append(judgement)
             outcomes += self._learner.observe(judgement)
             if judgement.lock:

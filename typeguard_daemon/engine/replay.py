@@ -15,7 +15,7 @@ from typeguard_daemon.engine.events import Event, Input, Judgement
 
 
 class Rehearsal:
-    """Stands in for the daemon's policy. After each lock it carries on at once, as after a password."""
+    """Stands in for the daemon's lock policy. After each lock it carries on at once, as after a password."""
 
     def __init__(self, engine: Engine, answers_me: bool = False, trial_until: float = float("-inf")) -> None:
         self.engine, self._answers_me, self._trial_until = engine, answers_me, trial_until
@@ -33,7 +33,7 @@ class Rehearsal:
 
 
 def responses_to_lock(t: float, answers_me: bool = False) -> list[Event]:
-    """What the engine hears when the screen is locked, and the owner unlocks it at once."""
+    """The events that the engine is sent when the screen is locked, and the owner unlocks it at once."""
     return [events.Locked(), events.Unlocked(t), events.Answered(t, answers_me)]
 
 
@@ -51,7 +51,7 @@ def events_of(streams: Mapping[str, Iterable[Item]]) -> Iterator[Event]:
 
 
 def replay(engine: Engine, *parts: object) -> Iterator[Judgement]:
-    """The parts of one recording, from full trust, with nothing known of its sitting and nothing learnt."""
+    """Replays the parts of one recording from full trust, with nothing known of its sitting and nothing learnt."""
     return replay_streams(engine, streams_of(parts))
 
 

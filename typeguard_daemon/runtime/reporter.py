@@ -39,11 +39,11 @@ class Reporter:
         """Why the last entry could not be written."""
 
     def judging_with(self, threshold: float, model: str | None) -> None:
-        """Every later entry names them."""
+        """Sets the threshold and model that later entries record."""
         self._threshold, self._model = threshold, model
 
     def note_confidence(self, confidence: float | None) -> None:
-        """The entries of the next minute name it. None means that trust was restored with nothing judged."""
+        """Entries of the next minute record this confidence. None means that trust was restored with nothing judged."""
         self._confidence, self._judged_at = confidence, system.now()
 
     def record(self, code: Code, cause: str, channel: str | None = None) -> None:
@@ -62,7 +62,7 @@ class Reporter:
             self.problem = None
 
     def proof_needed(self, change: str) -> None:
-        """Every pause by the owner starts so. It is suspect only if the owner does not then confirm it."""
+        """Logs an ordinary event, since every pause starts this way. `record_unconfirmed` logs the suspect case."""
         self._unconfirmed[_verb(change)], self._confirm_by = change, system.now() + CONFIRMED_WITHIN_S
         self.record(Code.REFUSED_PROOF_NEEDED, f"A request to {change} needs the owner's password")
 

@@ -41,6 +41,6 @@ class UsageCounter:
         self._day, self._save_at = date.today(), system.now() + SAVE_EVERY_S
 
     def erase(self) -> None:
-        """The totals say nothing of another profile."""
+        """Call it when the profile is erased or replaced, since the totals describe that profile."""
         self.unsaved = Counts()
         files.erase(self._path)

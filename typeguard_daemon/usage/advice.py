@@ -39,7 +39,7 @@ class Advice:
 
 
 def working_days(counts: Counts) -> float:
-    """An hour of typing also makes one, since hands may be judged with no keys."""
+    """An hour of typing also counts as a working day, because hands may be judged with no keys."""
     return max(counts.keys / KEYS_PER_WORKING_DAY, counts.hours)
 
 
@@ -84,7 +84,7 @@ def advise(people: Sequence[Counts], budget: float, for_others: bool = False) ->
 
 
 def _choice(rates: dict[Sensitivity, Rate], budget: float) -> tuple[Sensitivity | None, str]:
-    """It leaves the default only when the whole of an interval says so."""
+    """A level other than balanced is recommended only if a whole interval lies on one side of the budget."""
     allowed = f"the budget of {budget:g} per working day"
     for level in (Sensitivity.STRICT, Sensitivity.BALANCED):
         if rates[level].high <= budget:

@@ -11,7 +11,7 @@ from typeguard_daemon.engine.counts import Counts
 from typeguard_daemon.storage.files import write_atomically
 
 DAYS_KEPT = 60
-"""Days of use, and not of the calendar, so that a wrong clock erases nothing."""
+"""Only days with use are counted, so a wrong clock erases nothing."""
 
 
 class UsageFile(BaseModel):
