@@ -77,7 +77,7 @@ def test_set_ups_are_enrolled_listed_calibrated_and_erased(rig, typeguard, tmp_p
     reply(typeguard, "profile", "remove", "desk")
     assert "desk" not in typeguard("profile", "show")[1]
     reply(typeguard, "profile", "delete")
-    assert [entry["event"] for entry in reply(typeguard, "events")] == ["offline"] * 4
+    assert [entry["event"] for entry in reply(typeguard, "events")] == ["offline", "consent"] * 2 + ["offline"] * 2
     assert typeguard("profile", "show")[::2] == (1, "typeguard: There is no profile. Run `typeguard enroll`.\n")
 
 
