@@ -2,7 +2,15 @@
 
 from typeguard_daemon.desktop.posix.process import discard_typed_ahead, forbid_core_dumps, is_admin, launch, on_stop
 
-__all__ = ["discard_typed_ahead", "forbid_core_dumps", "is_admin", "launch", "on_stop", "release_memory"]
+__all__ = [
+    "LISTENS_IN_CHILDREN",
+    "discard_typed_ahead",
+    "forbid_core_dumps",
+    "is_admin",
+    "launch",
+    "on_stop",
+    "release_memory",
+]
 
 LISTENS_IN_CHILDREN = False
 
