@@ -34,20 +34,20 @@ class _Runs:
 
     def __iter__(self) -> Iterator[tuple[str, str]]:
         folder, scale = self._folder, self._scale
-        video = write_jpegs(folder / "typing.avi", self._webcam.typing(2 * scale))
-        yield "`track`, 2 s at 100 fps", self._measured("track", video, "-o", folder / "tracked.hands.npz")
+        video = write_jpegs(folder / "typing.avi", self._webcam.typing(scale))
+        yield "`track`, 1 s at 100 fps", self._measured("track", video, "-o", folder / "tracked.hands.npz")
         yield "`replay --day`, 1,000 keys", self._measured("replay", "--day", "--json", *self._day_of_keys())
         yield "`replay --day`, 20 s of hands", self._measured("replay", "--day", "--json", *self._day_of_hands())
         for kind, name, pattern, people, each in (
-            ("keys", "keys-aalto", "*.keys.csv", 20, 5),
+            ("keys", "keys-aalto", "*.keys.csv", 10, 5),
             ("pointer", "pointer-kmt", "*.pointer.csv", 4, 5),
             ("faces", "photos-faces", "*.face.jpg", 2, 2),
             ("hand photographs", "photos-hands", "*.hand.jpg", 2, 1),
         ):
             gallery, probes = self._gallery(name, pattern, people * scale, each)
-            title = f"`compare`, {kind} of {people} people, with {each} recordings and {each} probes each"
+            title = f"`compare`, {kind} of {people} people against {people * each} probes"
             yield title, self._measured("compare", gallery, probes, "-o", folder / f"{name}.csv")
-        yield "`evaluate`, keys of 20 people", self._measured("evaluate", folder / "keys-aalto", "-o", folder / "out")
+        yield "`evaluate`, keys of 10 people", self._measured("evaluate", folder / "keys-aalto", "-o", folder / "out")
         self._keep_records()
         yield "`events`, 600 entries", self._measured("events", "--json")
         yield "`report`, 6 days", self._measured("report")

@@ -37,10 +37,11 @@ def best_provider() -> str:
 class Network:
     """An ONNX graph run on the calling thread. Its weights stay on the GPU for as long as this object lives."""
 
-    def __init__(self, path: Path, provider: str = CPU) -> None:
+    def __init__(self, path: Path, provider: str = CPU, is_brief: bool = False) -> None:
+        """A network that `is_brief` is loaded for a few runs, and keeps no working memory between them."""
         onnxruntime.set_default_logger_severity(_FATAL_ONLY)
         self.digest = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
-        self._session = (provider != CPU and _tried_session(path, provider)) or _session(path, [CPU])
+        self._session = (provider != CPU and _tried_session(path, provider)) or _session(path, [CPU], is_brief)
         self._inputs = [node.name for node in self._session.get_inputs()]
         self.provider: str = self._session.get_providers()[0]  # A provider that fails to load is dropped silently.
 
@@ -49,12 +50,13 @@ class Network:
         return outputs
 
 
-def _session(graph: Path, providers: Sequence[str]) -> Any:
+def _session(graph: Path, providers: Sequence[str], is_brief: bool = False) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
-    # Each network would otherwise keep its own working memory for good. They run in turn, and can share the heap.
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    # With no arena, hundreds of runs fragment glibc's heap: the hand tracker then grew by 100 MB in 12 s of video.
+    options.enable_cpu_mem_arena = not is_brief
+    options.enable_mem_pattern = False  # It saves no time here, and keeps a buffer for each shape of input.
     # Given bytes, the session would keep them. onnxruntime's own fallback prints to standard output.
     return onnxruntime.InferenceSession(graph, options, providers=providers, enable_fallback=False)
 
