@@ -3,11 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests import needs
 from tests.typists import sitting, typing_hands, typing_keys
 from typeguard_daemon.channels.hands import fingering
 from typeguard_daemon.channels.hands.description import FINGERING, STYLE, average
 from typeguard_daemon.channels.hands.recogniser import HandRecogniser, describe_recording, with_their_keys
 from typeguard_daemon.channels.hands.recording import read_hands
+from typeguard_daemon.channels.hands.tracking.from_video import track_video
 from typeguard_daemon.channels.hands.verifier import Gallery
 from typeguard_daemon.channels.hands.windows import HOP_S
 from typeguard_daemon.channels.keys.recording import KEY_CODE
@@ -108,3 +110,9 @@ def test_gestures_in_depth_are_told_apart_even_with_a_lost_joint_or_in_another_u
         scores = recogniser.score([recogniser.enrol(clips[:10]) for clips in own], [*own[0][10:], *own[1][10:]])
         assert np.mean(scores.argmax(1) == np.repeat([0, 1], 10)) >= 0.9
         assert np.mean(scores[:10, 1] < 0) >= 0.8
+
+
+def test_a_few_seconds_of_real_video_enrol_hands_that_still_pass_in_the_next_few(recogniser):
+    hands = track_video(needs.data("video/side-1.mp4"))
+    template = recogniser.enrol_typing([hands.between(0, 6.5)])
+    assert np.mean(live_log_odds(recogniser, template, hands.between(6.5, 13))) > 0

@@ -31,6 +31,7 @@ REGIMES = ("typing", "typing with keys", "roaming")
 _MOVEMENT, _MOST_CREDIT = [CLUES.index("motion"), CLUES.index("style")], 0.3
 _PRIOR_WINDOWS = 40.0  # With this many windows, the owner's own covariance weighs as much as the shipped one.
 _LEAST_PRIOR_SHARE = 0.15
+_SHORT_ENROLMENT_WINDOWS = 24.0  # With about this many windows, the spread is doubled.
 _SLACK = 0.05  # Extra variance for changes that no recording showed, as a share of the variance between people.
 _TAIL_DEGREES = 4.0
 _NOTHING_TO_COMPARE = -5.0
@@ -80,11 +81,11 @@ def roaming(mean: Array) -> Array:
 class _Block:
     """One hand's test on one block of features, along axes that decorrelate both spreads at once."""
 
-    def __init__(self, own: Array, windows: float, shipped: Array, roams: float) -> None:
+    def __init__(self, own: Array, windows: float, shipped: Array, roams: float, caution: float) -> None:
         within, between, drift = shipped
         looseness = (windows * np.mean(np.diag(own) / np.diag(within)) + 1) / (windows + 1)
         prior_share = max(_PRIOR_WINDOWS / (windows + _PRIOR_WINDOWS), _LEAST_PRIOR_SHARE, _ROAMING_PRIOR_SHARE * roams)
-        spread = (1 - prior_share) * own + prior_share * looseness * within + drift + _SLACK * between
+        spread = caution * ((1 - prior_share) * own + prior_share * looseness * within) + drift + _SLACK * between
         whiten = np.linalg.inv(np.linalg.cholesky(spread))
         ratios, axes = np.linalg.eigh(whiten @ between @ whiten.T)
         self._axes, self._widening = whiten.T @ axes, 1 + ratios
@@ -120,6 +121,8 @@ class Gallery:
         self._roams = roams
         covariances = np.stack([calibration.within, calibration.between, calibration.drift], 1)
         shipped = (1 - roams) * covariances[0] + roams * covariances[1]
+        # Posture wanders over many seconds, so a short enrolment understates the owner's spread, and would lock them.
+        caution = 1 + typing * (_SHORT_ENROLMENT_WINDOWS / (float(template["windows"].max()) + 2)) ** 2
         self._blocks = [
             [
                 _Block(
@@ -127,6 +130,7 @@ class Gallery:
                     float(template["windows"][side]),
                     shipped[:, block, block],
                     roams,
+                    caution,
                 )
                 for block in BLOCKS.values()
             ]
