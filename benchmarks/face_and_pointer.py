@@ -23,7 +23,7 @@ from Xlib.display import Display
 from Xlib.ext import xtest
 
 from typeguard_daemon.channels.pointer.channel import POINTER
-from typeguard_daemon.channels.pointer.recording import Pointer
+from typeguard_daemon.channels.pointer.recording import Pointer, PointerEvent
 from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES
 from typeguard_daemon.channels.scoring import Device
 from typeguard_daemon.desktop import system
@@ -62,7 +62,7 @@ class Laptop:
         setup, later = pointer_locks.self_enrolled(recognisers, stretches, COMPLETE_STROKES)
         self._mouse = replace(setup, devices={POINTER.name: Device(_MOUSE)}, own_model=recognisers[POINTER.name].model)
         self._photographs = data / "photos-faces"
-        events, start_s = [], 0.0
+        events, start_s = list[PointerEvent](), 0.0
         for stretch in later:
             if start_s < HOUR_S:
                 events += resampled(stretch, MOVE_EVERY_S).shifted(start_s - stretch.t_s[0]).events()
