@@ -40,7 +40,8 @@ def main(
 ) -> None:
     """DATA holds hands-shrec. --background adds that many other simulated typists to every classifier's training.
 
-    --every-row adds the ablations, 3D input and seen sentences. Tune only with --validation.
+    --every-row adds the ablations, 3D input and seen sentences. --steps 0 trains no network. Tune only with
+    --validation.
     """
     design = PAPER_SIZE if paper_size else Design()
     cache /= f"{corpus}-{background}-{design.width}-{steps}x{batch_size}-{'validation' if validation else 'test'}"
@@ -52,6 +53,7 @@ def main(
     else:
         change = cast(corpora.Change, corpus.replace("-", " "))
         experiments = unseen_sentences(corpora.simulated(change, background, validation), design, every_row)
+    experiments = (one for one in experiments if steps or not isinstance(one.method, Design))
     for row in joblib.Parallel(jobs, return_as="generator_unordered")(
         joblib.delayed(_row)(experiment, steps, batch_size, cache) for experiment in experiments
     ):

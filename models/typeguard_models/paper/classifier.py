@@ -1,4 +1,4 @@
-"""StyleNet as the paper uses it, a classifier over known people from one hand, and plain geometry beside it."""
+"""StyleNet as the paper uses it, a classifier over known people from one hand."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,14 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 from torch import Tensor
 
 from typeguard_daemon.arrays import Array
-from typeguard_daemon.channels.hands import geometry
 from typeguard_daemon.channels.hands.network_input import joint_channels
 from typeguard_daemon.channels.hands.upright import upright
 from typeguard_daemon.channels.hands.windows import Windows
@@ -27,7 +22,6 @@ from typeguard_models.training.prefetch import Prefetcher
 type Classifier = Callable[[Array], Array]
 """From (N, 32, 21, 3) windows to (N, people) log probabilities, each row up to a constant."""
 
-_GEOMETRY_WINDOWS = 20_000
 _LOSING_JOINTS = 0.4
 _WINDOWS_PER_TEST = 5
 
@@ -83,20 +77,6 @@ def train_stylenet(design: Design, training: Training, steps: int, batch_size: i
     optimise(net, loss, steps, checkpoint, learning_rate=6e-3, bfloat16=True, label=checkpoint.stem)
     net.to(best_device())
     return classify
-
-
-def train_geometry(training: Training) -> Classifier:
-    """Linear discriminant analysis of bones, posture, place and amount of motion."""
-
-    def measures(joints: Array) -> Array:
-        windows = Windows.of(training.aligned(joints))
-        parts = geometry.bone_lengths, geometry.posture, geometry.place, geometry.motion
-        return np.hstack([part(windows) for part in parts])
-
-    parts = [training.windows(1000, seed) for seed in range(_GEOMETRY_WINDOWS // 1000)]
-    model = make_pipeline(SimpleImputer(), StandardScaler(), LinearDiscriminantAnalysis())
-    model.fit(np.concatenate([measures(windows) for windows, _ in parts]), np.concatenate([own for _, own in parts]))
-    return lambda joints: np.asarray(model.decision_function(measures(joints))[:, : training.known])
 
 
 def accuracy(classify: Classifier, clips: Clips) -> float:

@@ -8,9 +8,10 @@ import numpy as np
 
 from typeguard_daemon.arrays import Array
 from typeguard_models.networks.stylenet import Design
-from typeguard_models.paper.classifier import Training, accuracy, train_geometry, train_stylenet
+from typeguard_models.paper.classifier import Training, accuracy, train_stylenet
 from typeguard_models.paper.clips import Clips
 from typeguard_models.paper.corpora import Corpus
+from typeguard_models.paper.linear import Features, train_linear
 from typeguard_models.simulator.corpus import with_zeroed_joints
 
 _UNITS = {  # Which of the spatial non-local, temporal non-local and downsampling units are on.
@@ -26,17 +27,17 @@ _FLAT = np.array([1, 1, 0], np.float32)
 @dataclass(frozen=True)
 class Experiment:
     name: str
-    design: Design | None
-    """None for plain geometry."""
+    method: Design | list[Features]
+    """A network to train, or the features for a linear classifier."""
     training: Training
     tests: dict[str, Clips]
 
     def run(self, steps: int, batch_size: int, checkpoint: Path) -> dict[str, float]:
         """The share identified in each test."""
-        if self.design is None:
-            classify = train_geometry(self.training)
+        if isinstance(self.method, Design):
+            classify = train_stylenet(self.method, self.training, steps, batch_size, checkpoint)
         else:
-            classify = train_stylenet(self.design, self.training, steps, batch_size, checkpoint)
+            classify = train_linear(self.method, self.training)
         return {name: accuracy(classify, clips) for name, clips in self.tests.items()}
 
 
@@ -53,7 +54,7 @@ def _training(corpus: Corpus, wanted: Callable[[int, int], bool], depth: bool = 
 
 
 def unseen_sentences(corpus: Corpus, design: Design, every_row: bool) -> Iterator[Experiment]:
-    """Geometry, plain AGCN and StyleNet. `every_row` adds the ablations, 3D input and seen sentences."""
+    """Linear classifiers, plain AGCN and StyleNet. `every_row` adds the ablations, 3D input and seen sentences."""
 
     def unseen(depth: bool) -> tuple[Training, dict[str, Clips]]:
         rng = np.random.default_rng(0)
@@ -65,7 +66,9 @@ def unseen_sentences(corpus: Corpus, design: Design, every_row: bool) -> Iterato
         return training, {"unseen sentences": Clips.of(test), "zeroed joints": Clips.of(zeroed)}
 
     flat = unseen(depth=False)
-    yield Experiment("Geometry", None, *flat)
+    yield Experiment("Geometry", ["geometry"], *flat)
+    yield Experiment("Shipped StyleNet", ["style"], *flat)
+    yield Experiment("Shipped StyleNet and geometry", ["style", "geometry"], *flat)
     for name, (spatial, temporal, downsampling) in list(_UNITS.items())[: None if every_row else 2]:
         variant = replace(design, spatial_non_local=spatial, temporal_non_local=temporal, downsampling=downsampling)
         yield Experiment(name, variant, *flat)
