@@ -5,7 +5,7 @@ from unittest.mock import AsyncMock, Mock
 
 import pytest
 
-from tests.service.rig import OWNER, strangers_keys
+from tests.service.rig import OWNER, enrolled, profile_with, strangers_keys
 from tests.service.test_commands import typeguard  # noqa: F401
 from tests.service.test_lifecycle import owned  # noqa: F401
 from tests.typists import typing_keys
@@ -13,6 +13,7 @@ from typeguard_daemon.channels.keys.recording import write_keys
 from typeguard_daemon.desktop import autostart, watchdog
 from typeguard_daemon.desktop.linux import notifications, process
 from typeguard_daemon.errors import TypeGuardError
+from typeguard_daemon.profile.file import ProfileFile
 from typeguard_daemon.runtime.lifecycle import RESTART_ME
 from typeguard_daemon.runtime.reminders import REMIND_TO_ENROL_EVERY_S
 from typeguard_daemon.storage.admin_policy import AdminPolicy
@@ -62,7 +63,8 @@ def recording(tmp_path):
         ({}, []),
         ({"allow_stop": False}, ["stop", "erase"]),
         ({"allow_stop": False, "allow_erase": True}, ["stop"]),
-        ({"allow_that_was_me": False}, ["that_was_me", "add_to_profile"]),
+        ({"allow_that_was_me": False}, ["erase", "that_was_me", "add_to_profile"]),
+        ({"allow_add_to_profile": False, "allow_erase": True}, ["add_to_profile"]),
         ({"allow_that_was_me": False, "allow_add_to_profile": True}, ["that_was_me"]),
         ({"allow_stop": False, "enabled": False}, []),
     ],
@@ -78,7 +80,7 @@ def test_a_forbidden_request_costs_no_lock_and_no_password_helps(rig, rule, requ
     rig.start()
     for locks in (0, 1):
         codes = {refusal(rig, request, **arguments) for request, arguments in requests}
-        assert (codes - {"held_by_policy"}, rig.saver.calls) == ({"forbidden_by_policy"}, locks)
+        assert (codes, rig.saver.calls) == ({"forbidden_by_policy"}, locks)
         rig.prove()
     assert rig.desktop.events("refused")[-1]["code"] == "refused.policy"
     assert rig.ask("pause", seconds=86400)["state"] == "paused"
@@ -120,6 +122,7 @@ def test_a_stand_in_cannot_join_the_profile_but_a_damaged_one_can_be_replaced(ri
     rig.enrol("keys")
     for options in ((), ("--add",)):
         assert "forbids adding" in typeguard("enroll", "--from", recording, *options)[2]
+    assert "forbids erasing" in typeguard("profile", "delete")[2]  # Or the next enrolment would be a first one.
     rig.start().type(strangers_keys())
     rig.unlock()
     assert list(rig.status["offer"]["answers"]) == ["someone-else", "pause-hour", "pause-today"]
@@ -128,6 +131,17 @@ def test_a_stand_in_cannot_join_the_profile_but_a_damaged_one_can_be_replaced(ri
     assert rig.ask("answer", choice="pause-hour")["state"] == "paused"
     rig.desktop.paths.profile.write_bytes(b"torn")
     assert typeguard("enroll", "--from", recording)[0] == 0
+
+
+@pytest.mark.parametrize("running", [False, True])
+def test_adding_to_no_profile_is_logged_as_a_new_profile(rig, typeguard, recording, running):  # noqa: F811
+    if running:
+        ProfileFile(rig.desktop.paths.staged_profile).save(profile := profile_with((enrolled("keys"),)))
+        rig.start("off").ask("profile.adopt", enrolment=profile.enrolment, add=True)
+    else:
+        typeguard("enroll", "--from", recording, "--add")
+    (entry,) = rig.desktop.events("profile" if running else "offline")
+    assert entry["cause"] == "A new profile was enrolled"
 
 
 def test_a_signal_is_no_way_out_even_with_proof_or_in_a_pilot(owned):  # noqa: F811

@@ -144,6 +144,8 @@ def test_a_locked_keyring_is_explained_once_prompts_once_and_its_unlock_is_notic
         for _ in range(6):
             rig.skip(120)
             rig.wait(rig.parts.profiles._opening.done)
+            rig.tick()
+        assert [entry["code"] for entry in rig.desktop.events("warning")] == ["warning.impaired"]
         ((title, text),) = told
         assert (len(prompts), "TypeGuard" in title, "typing profile" in text) == (1, True, True)
         if not left_open:

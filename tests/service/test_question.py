@@ -111,6 +111,20 @@ def test_a_late_answer_is_warned_of_the_password_and_confirmed_once(asked, shown
     assert (len(asked.parts.profiles.profile.setups), asked.saver.calls) == (2, 2)
 
 
+def test_a_set_up_that_a_restart_would_forget_says_so_until_it_is_saved(rig):
+    def stored():
+        return [setup["stored"] for setup in rig.ask("profile.show")["setups"]]
+
+    rig.enrol("keys").start().type(strangers_keys())
+    rig.unlock()
+    rig.ask("answer", choice="me")
+    rig.type(strangers_keys(100, take=1))
+    assert (stored(), len(rig.stored().setups)) == ([True, False], 1)
+    rig.type(strangers_keys(700, take=2))
+    assert stored() == [True, True]
+    rig.wait(lambda: len(rig.stored().setups) == 2)
+
+
 def test_a_dismissed_notification_stays_away_and_the_tray_can_still_answer(asked, shown):
     asked.desktop.run("dunstctl", "close")
     asked.wait(lambda: not asked.status["offer"]["notifying"])

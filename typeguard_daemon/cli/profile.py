@@ -5,6 +5,7 @@ import typer
 from typeguard_daemon.cli.asking import ask_or_apply, report
 from typeguard_daemon.cli.output import Json
 from typeguard_daemon.service.messages.profile import (
+    NOT_STORED,
     DeleteProfile,
     RemoveDrawing,
     RemoveFace,
@@ -21,6 +22,7 @@ def show(as_json: Json = False) -> None:
     for setup in summary["setups"]:
         origin = "from an answer" if setup["origin"] == "vouched" else setup["origin"]
         facts = [" and ".join(setup["channels"]), origin, "adapted" * setup["adapted"], setup["camera"]]
+        facts.append(NOT_STORED * (not setup["stored"]))
         lines.append(f"  {setup['name']}: {', '.join(filter(None, facts))}")
     lines += ["  a drawing, for the check before a lock"] * summary["drawing"]
     if face := summary["face"]:

@@ -54,6 +54,11 @@ class Setup:
     def is_provisional(self) -> bool:
         return self.pieces is not None and self.pieces < GROWN
 
+    @property
+    def is_stored(self) -> bool:
+        """False while a template rests on so few keys that it must stay in memory."""
+        return not any(IN_MEMORY_ONLY in template for template in self.enrolled.values())
+
 
 def storable(setups: Sequence[Setup]) -> list[Setup]:
     """Without the templates that must stay in memory, and without a set-up that has no others."""

@@ -10,7 +10,7 @@ from typeguard_daemon.choices import Act
 from typeguard_daemon.gui import wording
 from typeguard_daemon.gui.controls import Controls
 from typeguard_daemon.gui.widgets import STRETCH, button, column, row, text
-from typeguard_daemon.service.messages.profile import DeleteProfile, RemoveSetup
+from typeguard_daemon.service.messages.profile import NOT_STORED, DeleteProfile, RemoveSetup
 
 _LISTED = {"lock": "Locked", "would_lock": "Would have locked", "check_passed": "Not locked"}
 _MOST_LOCKS = 100
@@ -85,6 +85,7 @@ class Setups(QWidget):
 
     def _follow(self) -> None:
         profile = self._controls.profile
+        setups = profile["setups"] if profile else []
         self.table.show_rows(
             [
                 [
@@ -92,7 +93,7 @@ class Setups(QWidget):
                     " and ".join(setup["channels"]).capitalize(),
                     wording.moment(setup["created"]) + _ORIGINS.get(setup["origin"], ""),
                 ]
-                for setup in (profile["setups"] if profile else [])
+                for setup in setups
             ]
         )
         connection = self._controls.connection
@@ -102,7 +103,9 @@ class Setups(QWidget):
         self._remove.setEnabled(may_erase and bool(self.table.selectedItems()) and len(self.table.rows) > 1)
         self._erase.setEnabled(may_erase and bool(connection.status) and not self._controls.awaits_enrolment)
         limited = "" if may_add and may_erase else "Your admin's policy limits changes to your profile. "
-        self._note.setText(limited + "A change locks the screen first, for your password." * connection.needs_proof)
+        unsaved = "".join(f"“{setup['name']}” is {NOT_STORED}. " for setup in setups if not setup["stored"])
+        proof = "A change locks the screen first, for your password." * connection.needs_proof
+        self._note.setText(unsaved + limited + proof)
         self._note.setVisible(bool(self._note.text()))
 
     def _confirm_removal(self) -> None:

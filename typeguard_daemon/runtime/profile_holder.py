@@ -142,7 +142,8 @@ class ProfileHolder:
 
     async def enrol(self, new: Profile, add: bool, settings: Settings) -> None:
         async with self._turn:
-            profile = self.require().adding(new) if add and self._file.path.exists() else new
+            add = add and self._file.path.exists()  # With nothing to add to, it is a new profile, and is logged as one.
+            profile = self.require().adding(new) if add else new
             recognisers, weights_problem = await off_loop(lambda: chosen_recognisers(settings, profile.channels))
             if await off_loop(lambda: recognisers.models(new.channels)) != new.models:
                 raise TypeGuardError(

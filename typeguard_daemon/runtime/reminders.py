@@ -82,8 +82,8 @@ class Reminders:
         self._reporter.record_unconfirmed(awaits_password=state is State.LOCKED or self._policy.known.prompting)
         if now > self._warn_at:
             self._warn_at, why = math.inf, self._status.why()
-            if why["remedy"] and self._profiles.problem is not LOCKED_AWAY:  # That has had a notification of its own.
-                self._reporter.record(Code.WARNING_IMPAIRED, why["cause"])
+            self._reporter.record(Code.WARNING_IMPAIRED, why["cause"])
+            if self._profiles.problem is not LOCKED_AWAY:  # A locked keyring has had a notification of its own.
                 self._warning = as_line(why)
         # The question after a fault's lock already names the fault.
         self._of_impairment.tend(bool(self._warning) and self._question.lock is None, now)

@@ -112,8 +112,8 @@ class FileHost:
         from typeguard_daemon.profile.opening import open_profile
 
         file = self._file()
-        held = open_profile(file, self.configuration.settings).profile if add and file.path.exists() else None
-        file.replace(held.adding(new) if held else new)
+        add = add and file.path.exists()
+        file.replace(open_profile(file, self.configuration.settings).profile.adding(new) if add else new)
         if not add:
             files.erase(self._paths.usage)
         added = "A set-up was added" if new.setups else "The face was enrolled"

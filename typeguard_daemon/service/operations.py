@@ -184,6 +184,7 @@ def _summary(profile: "Profile") -> ProfileSummary:
             "channels": sorted(setup.devices if setup.is_automatic else setup.enrolled),
             "camera": (camera.name or None) if (camera := setup.devices.get(HANDS.name)) else None,
             "provisional": setup.is_provisional,
+            "stored": setup.is_stored,
             "origin": _origin(setup),
             "adapted": bool(setup.adapted),
             "created": round(setup.created),

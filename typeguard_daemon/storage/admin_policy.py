@@ -28,10 +28,12 @@ class AdminPolicy(Settings):
     require_enrolment: Switch = False
     allow_stop: Switch = True
     allow_that_was_me: Switch = True
-    # Erasing the profile ends protection, and enrolling a stand-in does what "that was me" would. So each of these
-    # follows the rule that it would get round, unless the admin sets it.
-    allow_erase: Switch = Field(default_factory=lambda earlier: earlier.get("allow_stop", True))
+    # Unless the admin sets them, these two follow the rules that they would get round. Enrolling a stand-in does what
+    # "that was me" would. Erasing the profile ends protection, and lets anyone make a "first" enrolment.
     allow_add_to_profile: Switch = Field(default_factory=lambda earlier: earlier.get("allow_that_was_me", True))
+    allow_erase: Switch = Field(
+        default_factory=lambda earlier: earlier.get("allow_stop", True) and earlier.get("allow_add_to_profile", True)
+    )
 
     @property
     def forbids(self) -> list[Act]:

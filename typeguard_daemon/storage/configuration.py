@@ -82,6 +82,8 @@ class Configuration:
     def refuse_below_policy(self, changes: Mapping[str, Any]) -> None:
         for name, value in changes.items():
             if value is not None and self.changed(changes).source(name) == "policy":
+                if name == "mode":
+                    self.settings.refuse_if_forbidden(describe(name, value), Act.STOP)
                 cause = f"The admin's policy holds {name} at {self._floors[name]!r}"
                 raise TypeGuardError(cause, f"Ask your admin to change {policy_file.path()}", code="held_by_policy")
 
