@@ -37,11 +37,10 @@ def best_provider() -> str:
 class Network:
     """An ONNX graph run on the calling thread. Its weights stay on the GPU for as long as this object lives."""
 
-    def __init__(self, path: Path, provider: str = CPU, is_brief: bool = False) -> None:
-        """A network that `is_brief` is loaded for a few runs, and keeps no working memory between them."""
+    def __init__(self, path: Path, provider: str = CPU) -> None:
         onnxruntime.set_default_logger_severity(_FATAL_ONLY)
         self.digest = hashlib.sha256(path.read_bytes()).hexdigest()[:12]
-        self._session = (provider != CPU and _tried_session(path, provider)) or _session(path, [CPU], is_brief)
+        self._session = (provider != CPU and _tried_session(path, provider)) or _session(path, [CPU])
         self._inputs = [node.name for node in self._session.get_inputs()]
         self.provider: str = self._session.get_providers()[0]  # A provider that fails to load is dropped silently.
 
@@ -50,12 +49,22 @@ class Network:
         return outputs
 
 
-def _session(graph: Path, providers: Sequence[str], is_brief: bool = False) -> Any:
+def _share_one_arena() -> None:
+    """All networks take their working memory from it. With no arena, their runs fragment glibc's heap by 100 MB."""
+    kind, place = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, onnxruntime.OrtMemType.DEFAULT
+    memory = onnxruntime.OrtMemoryInfo("Cpu", kind, 0, place)
+    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
+
+
+_share_one_arena()
+
+
+def _session(graph: Path, providers: Sequence[str]) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.inter_op_num_threads = 1
-    # With no arena, hundreds of runs fragment glibc's heap: the hand tracker then grew by 100 MB in 12 s of video.
-    options.enable_cpu_mem_arena = not is_brief
+    options.add_session_config_entry("session.use_env_allocators", "1")
+    options.add_session_config_entry("session.use_device_allocator_for_initializers", "1")  # Weights stay out of it.
     options.enable_mem_pattern = False  # It saves no time here, and keeps a buffer for each shape of input.
     # Given bytes, the session would keep them. onnxruntime's own fallback prints to standard output.
     return onnxruntime.InferenceSession(graph, options, providers=providers, enable_fallback=False)

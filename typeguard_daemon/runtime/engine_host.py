@@ -3,6 +3,7 @@
 import logging
 import traceback
 
+from typeguard_daemon.desktop import process
 from typeguard_daemon.engine import events
 from typeguard_daemon.engine.counting import CountingEngine
 from typeguard_daemon.engine.engine import Engine
@@ -74,6 +75,7 @@ class EngineHost:
         opened, tuning = self._profiles.opened, self._standing.get(events.Tuning)
         if self._edition != self._profiles.edition and isinstance(tuning, events.Tuning):
             self._edition, self.failures = self._profiles.edition, {}
+            process.release_memory()  # Opening a profile makes copies of it and of the weights, and frees them.
             self._engine, usage = None, self._reporter.usage
             if opened:
                 self._engine = CountingEngine(

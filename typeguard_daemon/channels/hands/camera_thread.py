@@ -13,7 +13,7 @@ from typeguard_daemon.camera.picture import FROZEN, Picture
 from typeguard_daemon.channels.hands.pace import Pace
 from typeguard_daemon.channels.hands.recording import HandFrame
 from typeguard_daemon.channels.hands.tracking.tracker import HandTracker
-from typeguard_daemon.desktop import camera_names, system
+from typeguard_daemon.desktop import camera_names, process, system
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.inference import CUDA
 
@@ -110,6 +110,7 @@ class CameraThread:
     def _watch(self, source: int | Path) -> TypeGuardError | None:
         """Runs until another camera is wanted, or gives what went wrong."""
         tracker = self._tracker = self._tracker or HandTracker()
+        process.release_memory()  # Loading makes copies of the weights and frees them.
         tracker.reset()
         self.provider = tracker.provider
         picture = self.picture = Picture()

@@ -59,7 +59,7 @@ class FaceNetworks:
     def _load(self, name: str) -> Network:
         path = self._weights / f"face-{name}.onnx"
         try:
-            network = Network(path, is_brief=True)
+            network = Network(path)
         except Exception as error:  # onnxruntime's errors share no other base.
             raise TypeGuardError(
                 f"{path} cannot be loaded ({error})", "Reinstall TypeGuard", code="bad_weights"

@@ -74,12 +74,10 @@ class LandmarkReader:
         self._network = Network(path, provider)
 
     def __call__(self, image: Image, regions: Sequence[Region]) -> list[Sighting]:
-        if not regions:
-            return []
-        joints, presence = self._network(np.stack([region.crop(image, LANDMARK_SIDE) for region in regions]))
-        return [
-            Sighting(cv2.transform(points[None, :, :2], region.to_picture(LANDMARK_SIDE))[0], present)
-            for points, present, region in zip(
-                joints.reshape(-1, JOINTS, 3), presence.ravel().tolist(), regions, strict=True
-            )
-        ]
+        """One at a time, because a batch would take as many times the working memory."""
+        return [self._read(image, region) for region in regions]
+
+    def _read(self, image: Image, region: Region) -> Sighting:
+        joints, presence = self._network(region.crop(image, LANDMARK_SIDE)[None])
+        points = joints.reshape(1, JOINTS, 3)[..., :2]
+        return Sighting(cv2.transform(points, region.to_picture(LANDMARK_SIDE))[0], presence.item())
