@@ -21,7 +21,7 @@ def release(folder, *names):
     for name in names:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(folder.name)
-    shutil.copyfile(SHELL, folder / "program.exe")
+    (folder / "program.exe").write_bytes(SHELL.read_bytes() + folder.name.encode())
     return folder
 
 

@@ -19,7 +19,9 @@ MAX_PATH = 260
 def output_of(command):
     """A Python of the user's own must not get in the way."""
     env = os.environ | {"PYTHONHOME": r"C:\another Python", "PYTHONPATH": r"C:\another Python"}
-    done = subprocess.run(command, env=env, stdin=subprocess.PIPE, capture_output=True, encoding="utf-8")
+    done = subprocess.run(
+        command, env=env, stdin=subprocess.PIPE, capture_output=True, encoding="utf-8", errors="replace"
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -53,6 +55,8 @@ def test_it_installs_protects_upgrades_under_the_daemon_and_uninstalls():
     (metadata,) = PACKAGE.glob("app/Lib/site-packages/typeguard_daemon-*/METADATA")
     metadata.write_text("Name: typeguard-daemon\nVersion: 99\n")
     metadata.parent.rename(metadata.parent.with_name("typeguard_daemon-99.dist-info"))
+    with (PACKAGE / "app" / "pythonw.exe").open("ab") as program:  # So that a file which is in use must be replaced.
+        program.write(b"new")
     script("install.cmd")
     assert machine_value(registration.LISTING, "DisplayVersion") == "99"
     assert typeguard("status")["pid"] == first

@@ -69,6 +69,8 @@ def test_the_owners_keys_do_not_lock_a_strangers_do_and_purging_erases_the_key(p
     assert json_lines("enroll", "--from", RECORDINGS / "enrolment.keys.csv")[0]["channels"] == ["keys"]
     assert len(stored_keys() - before) == 1
     daemon = subprocess.Popen(process.module_command("tests.windows.launch", "run"))
+    follow = process.module_command("typeguard_daemon", "events", "--follow", "--json")
+    collector = subprocess.Popen(follow, stdout=subprocess.PIPE)
     try:
         # A busy machine is slow to start the hooks, and no channel counts as live just after such a stall.
         status_when(lambda status: (status["state"], status["live_channels"]) == ("protecting", ["keys"]))
@@ -80,9 +82,16 @@ def test_the_owners_keys_do_not_lock_a_strangers_do_and_purging_erases_the_key(p
         assert status_when(lambda status: status["state"] == "locked")["confirmed_locker"] == "windows"
         stand_ins.announce(stand_ins.UNLOCK)
         assert status_when(lambda status: status["state"] == "protecting")["offer"]["kind"] == "typist"
+
+        AuditLog(paths.events).prune()  # It replaces the file, which a collector that held it open would prevent.
+        collected = (json.loads(line) for line in collector.stdout)
+        assert next(event for event in collected if event["event"] == "lock")["id"] == locks()[0]["id"]
+        (report,) = json_lines("report")
+        assert report["keys"] > 40 and report["locks"] == 1
     finally:
-        daemon.kill()
-        daemon.wait()
+        for program in (daemon, collector):
+            program.kill()
+            program.wait()
     json_lines("service", "uninstall", "--purge")
     assert (paths.profile.exists(), stored_keys()) == (False, before)
 

@@ -24,12 +24,12 @@ def recordings(dataset, tmp_path):
 
 def test_the_product_works_under_wine(recordings):
     scenarios = [f"tests/windows/scenario_{name}.py" for name in ("parts", "installer", "product")]
-    assert wine.run_pytest("tests/desktop/test_interface.py", *scenarios, env=recordings) == 0
+    assert wine.run_pytest("tests/desktop/test_interface.py", *scenarios, env=recordings)
 
 
 def test_the_package_installs_upgrades_and_uninstalls(recordings, tmp_path):
     needs.program("micromamba")
     shutil.unpack_archive(windows.build(tmp_path), unpacked := tmp_path / "Téléchargements (1)")
     env = recordings | {"TEST_PACKAGE": wine.windows_path(unpacked)}
-    assert wine.run_pytest("tests/windows/scenario_package.py", env=env, prefix=tmp_path / "prefix") == 0
+    assert wine.run_pytest("tests/windows/scenario_package.py", env=env, prefix=tmp_path / "prefix")
     shutil.rmtree(tmp_path)  # Several gigabytes.

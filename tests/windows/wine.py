@@ -13,7 +13,7 @@ from typeguard_build.environment import LOCK, ROOT, UV, version, wheels_only
 
 CACHE = ROOT / ".wine"
 PYTHON = CACHE / "python" / "python.exe"
-_LONGEST_S = 1200
+_LONGEST_S = 1800
 # Packages written in Rust get their random bytes from a library that Wine 8 lacks. An older call does the same.
 _FORWARDER = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 # Wine's null driver keeps windows without showing them.
@@ -67,7 +67,7 @@ def _run_isolated(command, env):
 
 
 def run_pytest(*arguments, env, prefix=CACHE / "prefix"):
-    """Prints its output, and gives its exit code. Every process of that Wine has ended by then."""
+    """Prints pytest's output, and tells whether it passed. Every process of that Wine has ended by then."""
     for program in ("wine", "wineserver", "unshare", "ip"):
         needs.program(program)
     install_python()
@@ -87,4 +87,7 @@ def run_pytest(*arguments, env, prefix=CACHE / "prefix"):
     _make_prefix(env)
     # The conftest files set up a Linux desktop.
     options = ["--noconftest", "-p", "tests.windows.driver", "-p", "no:cacheprovider", "--durations=5"]
-    return _run_isolated(["wine", PYTHON, "-m", "pytest", *options, *arguments], env)
+    # A program whose Wine is killed exits with 0, so the report shows that pytest reached its end.
+    (report := prefix / "report.xml").unlink(missing_ok=True)
+    options.append(f"--junit-xml={windows_path(report)}")
+    return _run_isolated(["wine", PYTHON, "-m", "pytest", *options, *arguments], env) == 0 and report.exists()

@@ -1,9 +1,10 @@
 """Replacing and removing a folder whose programs are running.
 
 Windows lets a running program's files be renamed, but not overwritten or removed, and their folder not even renamed.
-So each old file is moved aside, and what cannot be removed from there is left for the next boot.
+So a file that is in use is moved aside, and removed at the next boot.
 """
 
+import filecmp
 import os
 import shutil
 from contextlib import suppress
@@ -18,23 +19,25 @@ MoveFileEx = function("kernel32", "MoveFileExW", INT, POINTER, POINTER, DWORD)
 
 
 def put(source: Path, target: Path) -> None:
-    """Makes `target` a copy of `source`. It is untouched until the whole copy has been made."""
+    """Makes `target` a copy of `source`. It is untouched until every file that differs has been copied beside it."""
     staged, aside = target.with_name("staged"), _new_aside(target)
     shutil.rmtree(staged, ignore_errors=True)
     try:
-        new = _files_in(source)
-        for name in new:
-            (staged / name).parent.mkdir(parents=True, exist_ok=True)
-            # Only the content, so that each file takes the rights of Program Files and not the download's.
+        old, new = _files_in(target), _files_in(source)
+        same = {name for name in old & new if filecmp.cmp(source / name, target / name, shallow=False)}
+        changed = sorted(new - same)
+        _make_folders(staged, changed)
+        for name in changed:
+            # Only the content is copied, so that each file takes the rights of Program Files and not the download's.
             shutil.copyfile(source / name, staged / name)
-        for name in _files_in(target) - new:
-            _move_aside(target / name, aside)
+        for name in old - new:
+            _take_away(target / name, aside)
         # An empty folder would pass for a Python package, or for a version's metadata.
         _remove_empty_folders(target)
-        for name in sorted(new):
-            (target / name).parent.mkdir(parents=True, exist_ok=True)
-            with suppress(FileNotFoundError):
-                _move_aside(target / name, aside)
+        _make_folders(target, changed)
+        for name in changed:
+            if name in old:
+                _take_away(target / name, aside)
             files.replace(staged / name, target / name)
     finally:
         shutil.rmtree(staged, ignore_errors=True)
@@ -45,7 +48,7 @@ def discard(target: Path) -> None:
     """Removes the folder, and also its parent if nothing else is in that."""
     aside = _new_aside(target)
     for name in _files_in(target):
-        _move_aside(target / name, aside)
+        _take_away(target / name, aside)
     _clear(aside)
     _remove_empty_folders(target.parent)
     if target.parent.exists():
@@ -67,8 +70,16 @@ def _new_aside(target: Path) -> Path:
     return aside
 
 
-def _move_aside(path: Path, aside: Path) -> None:
-    files.replace(path, aside / os.urandom(8).hex())
+def _make_folders(top: Path, names: list[Path]) -> None:
+    for folder in {name.parent for name in names}:
+        (top / folder).mkdir(parents=True, exist_ok=True)
+
+
+def _take_away(path: Path, aside: Path) -> None:
+    try:
+        path.unlink()
+    except PermissionError:
+        files.replace(path, aside / os.urandom(8).hex())
 
 
 def _clear(aside: Path) -> None:
