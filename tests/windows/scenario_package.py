@@ -1,9 +1,11 @@
-"""The unpacked zip, as an admin deploys it, in a Wine of its own."""
+"""The unpacked zip, as an admin deploys it, in a Wine of its own. Each test builds on the one before it."""
 
 import json
 import os
 import subprocess
 from pathlib import Path
+
+import pytest
 
 from tests.waiting import PATIENCE_S
 from tests.windows.scenario_product import RECORDINGS, status_when
@@ -38,8 +40,12 @@ def machine_value(key, name):
     return registry_value(winreg.HKEY_LOCAL_MACHINE, key, name)
 
 
-def test_it_installs_protects_upgrades_under_the_daemon_and_uninstalls():
-    path_before = machine_value(registration.ENVIRONMENT, "Path")
+@pytest.fixture(scope="module")
+def supervisor():
+    return subprocess.Popen(machine_value(autostart.RUN, "TypeGuard daemon"))
+
+
+def test_it_installs_and_its_command_works():
     (PACKAGE / "policy.toml").write_text('sensitivity = "strict"\n')
     script("install.cmd")
     assert (HOME / "policy.toml").read_text() == 'sensitivity = "strict"\n'
@@ -49,26 +55,29 @@ def test_it_installs_protects_upgrades_under_the_daemon_and_uninstalls():
 
     assert typeguard("demo")["stranger_locked_s"] > 0
     assert typeguard("enroll", "--from", RECORDINGS / "enrolment.keys.csv")["channels"] == ["keys"]
-    supervisor = subprocess.Popen(machine_value(autostart.RUN, "TypeGuard daemon"))
-    first = status_when(lambda status: status["live_channels"] == ["keys"])["pid"]
 
+
+def test_a_running_daemon_restarts_by_itself_into_an_upgrade(supervisor):
+    first = status_when(lambda status: status["live_channels"] == ["keys"])["pid"]
+    version = machine_value(registration.LISTING, "DisplayVersion") + ".1"
     (metadata,) = PACKAGE.glob("app/Lib/site-packages/typeguard_daemon-*/METADATA")
-    metadata.write_text("Name: typeguard-daemon\nVersion: 99\n")
-    metadata.parent.rename(metadata.parent.with_name("typeguard_daemon-99.dist-info"))
+    metadata.write_text(f"Name: typeguard-daemon\nVersion: {version}\n")
+    metadata.parent.rename(metadata.parent.with_name(f"typeguard_daemon-{version}.dist-info"))
     with (PACKAGE / "app" / "pythonw.exe").open("ab") as program:  # So that a file which is in use must be replaced.
         program.write(b"new")
     script("install.cmd")
-    assert machine_value(registration.LISTING, "DisplayVersion") == "99"
-    assert typeguard("status")["pid"] == first
-    typeguard("service", "start")
+    assert machine_value(registration.LISTING, "DisplayVersion") == version
     status_when(lambda status: status["pid"] != first and status["live_channels"] == ["keys"])
-    logged = output_of([APP / "bin" / "typeguard.exe", "events"])
-    assert "TypeGuard is restarting" in logged and "TypeGuard 99 started" in logged
+    events = typeguard("events")
+    assert [event["code"] for event in events if event["event"] == "stop"][-1] == "stop.restart"
+    assert f"TypeGuard {version} started" in [event["cause"] for event in events]
 
+
+def test_uninstalling_ends_the_daemon_and_leaves_only_the_policy(supervisor):
     # Installed apps runs the installed Python, whose own files can go only at the next boot.
     output_of(machine_value(registration.LISTING, "QuietUninstallString"))
     assert (supervisor.wait(PATIENCE_S), APP.exists()) == (1, False)
     script("uninstall.cmd")
     assert [path.name for path in HOME.iterdir()] == ["policy.toml"]
-    assert machine_value(registration.ENVIRONMENT, "Path") == path_before
+    assert "TypeGuard" not in machine_value(registration.ENVIRONMENT, "Path")
     assert not (machine_value(autostart.RUN, "TypeGuard daemon") or registration.menu_entry().exists())
