@@ -5,7 +5,7 @@ from unittest.mock import AsyncMock, Mock
 
 import pytest
 
-from tests.service.rig import OWNER, enrolled, profile_with, strangers_keys
+from tests.service.rig import OWNER, WEBCAM, enrolled, profile_with, strangers_keys
 from tests.service.test_commands import typeguard  # noqa: F401
 from tests.service.test_lifecycle import owned  # noqa: F401
 from tests.typists import typing_keys
@@ -142,6 +142,14 @@ def test_adding_to_no_profile_is_logged_as_a_new_profile(rig, typeguard, recordi
         typeguard("enroll", "--from", recording, "--add")
     (entry,) = rig.desktop.events("profile" if running else "offline")
     assert entry["cause"] == "A new profile was enrolled"
+
+
+def test_an_enrolment_cannot_open_a_camera_that_the_policy_turns_off(rig):
+    rig.desktop.set_policy('camera = "off"')
+    rig.start("off").ask("enrol.start", consent="enrol")
+    assert refusal(rig, "enrol.camera", name=WEBCAM) == "held_by_policy"
+    rig.ask("enrol.camera", name=None)
+    assert rig.webcam.opened == []
 
 
 def test_a_signal_is_no_way_out_even_with_proof_or_in_a_pilot(owned):  # noqa: F811

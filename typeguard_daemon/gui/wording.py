@@ -34,7 +34,7 @@ _REMEDIES = {
     "setups_lost": "If it locks you out there, answer “That was me”, or add the set-up again",
     "camera_released": "Take it back when the call is over",
     "no_camera_chosen": "Add a set-up to choose one",
-    "camera_off": "Add a set-up to turn it on",
+    "camera_off": "It is set by camera, in the settings file or the policy",
     "face_off": "It is set by face_check and camera, in the settings file or the policy",
     "no_such_camera": "Choose one from the list",
     "no_locker": _GET_A_LOCKER,

@@ -27,6 +27,7 @@ from typeguard_daemon.service.server import Caller
 from typeguard_daemon.storage.admin_policy import DisabledByPolicy
 from typeguard_daemon.storage.background import off_loop
 from typeguard_daemon.storage.event_codes import Code
+from typeguard_daemon.storage.settings import NO_CAMERA
 
 _PREVIEW_WAIT_S = 0.1
 
@@ -59,6 +60,8 @@ class EnrolRequests:
         return {"seconds": LASTS_S}
 
     async def on_camera(self, request: enrol.ChooseCamera, caller: Caller) -> None:
+        if request.name is not None and self._configuration.current.policy.get("camera") == NO_CAMERA:
+            raise TypeGuardError("The admin's policy turns the camera off", "Go on without it", code="held_by_policy")
         self._session(caller).choose_camera(None if request.name is None else camera_names.stable_name(request.name))
 
     async def on_preview(self, request: enrol.GetPreview, caller: Caller) -> enrol.Preview:
