@@ -32,18 +32,18 @@ def on_rate(fps: float) -> Advice:
 
 
 def is_built_in(camera: Camera) -> bool:
-    """Going by its name, since no system tells."""
+    """A guess from its name, since no system reports this."""
     return bool(_BUILT_IN.search(camera["label"]))
 
 
 def used_for_calls(camera: Camera, cameras: Sequence[Camera]) -> bool:
-    """No system tells. Calls take the built-in camera, and otherwise the first."""
+    """A guess, since no system reports this. Calls take the built-in camera, and otherwise the first."""
     built_in = [other for other in cameras if is_built_in(other)]
     return camera in (built_in or cameras[:1])
 
 
 def quality(both_hands: float | None, flow: float | None) -> tuple[float | None, str]:
-    """0 to 1, which is the weaker of the two shares, and what would raise it. None before there is anything to rate."""
+    """The lower of the two shares, or None if neither is known yet, and advice on raising it."""
     parts = [
         (share, advice)
         for share, advice in (

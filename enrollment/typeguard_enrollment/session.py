@@ -131,7 +131,7 @@ class Session(QObject):
             self._poll.start()
             failed(error)
 
-        self._poll.stop()  # A commit ends the enrolment too, which must not pass for its loss.
+        self._poll.stop()  # A commit ends the enrolment, and a poll would report that as an interruption.
         self.connection.ask(request, committed, refused)
 
     def begin_again(self, why: str) -> None:

@@ -89,5 +89,5 @@ class Poll(QObject):
     def _arrived(self, asked_in: int, deliver: Then[Any], outcome: object) -> None:
         if asked_in == self._round:
             deliver(outcome)
-        if asked_in == self._round:  # Unless that stopped it.
+        if asked_in == self._round:  # Unless `deliver` has stopped or restarted the poll.
             self._timer.start(self.rest_ms)

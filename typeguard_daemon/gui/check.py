@@ -1,4 +1,4 @@
-"""The drawing check's window. The daemon runs it, reads what it prints, and decides; this knows no template.
+"""The drawing check's window. It holds no template: the daemon runs it, reads what it prints, and decides.
 
 It prints an empty line once it is on screen, then the drawing as one line of JSON. Its argument is the seconds allowed.
 """
@@ -35,7 +35,7 @@ class Check(QDialog):
         self.setLayout(column(heading, self.pad, self._time_left, buttons, spacing=8))
         self.setContentsMargins(16, 12, 16, 12)
         self.setFixedSize(self.sizeHint())
-        self.setFocus()  # The keys that are still on their way must press no button.
+        self.setFocus()  # The person may still be typing, and those keys must not press a button.
         clock = QTimer(self, interval=100)
         clock.timeout.connect(self._follow)
         clock.start()

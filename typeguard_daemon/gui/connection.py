@@ -34,7 +34,7 @@ class Connection(QObject):
         self.status: Status | None = None
         """None while the daemon cannot be reached."""
         self.problem: TypeGuardError | None = None
-        """Why it cannot. None also before the first answer."""
+        """Why the daemon cannot be reached. It is also None before the first reply."""
         self.confirming = False
         """A refused request is waiting for the password, or for the owner to confirm it."""
         self._confirmation: QMessageBox | None = None

@@ -108,7 +108,7 @@ def of_tone(tone: Tone) -> QIcon:
             octagon = _polygon((8, 2), (16, 2), (22, 8), (22, 16), (16, 22), (8, 22), (2, 16), (2, 8))
             return _icon(tone.value, octagon, _CROSS)
         case Tone.QUIET:
-            return _icon(tone.value, _disc(3.5))  # A ring would pass for a radio button.
+            return _icon(tone.value, _disc(3.5))  # A ring would look like a radio button.
 
 
 @cache

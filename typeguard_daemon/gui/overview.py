@@ -82,7 +82,7 @@ class Overview(QWidget):
         self.plot.add(status["confidence"] if status else None)
         self.plot.setVisible(bool(status and status["live_channels"]))
         self._show_channels(status)
-        # The menu always has the answers, as some notifications hide their buttons. Here they would ask a second time.
+        # While a notification asks the question, do not ask it here too. The tray's menu always has the answers.
         offer = self._controls.question
         self._answers.setVisible(bool(offer and not offer["notifying"]))
         if offer and not offer["notifying"]:

@@ -62,7 +62,7 @@ def _running() -> bool:
 
 
 def _start_as_service() -> bool:
-    """A service is restarted after a crash, and on macOS it is what the permissions are given to."""
+    """A service is restarted after a crash, and macOS grants the permissions to it. False if it fails."""
     if os.environ.get("TYPEGUARD_HOME"):  # The installed service may serve another home.
         return False
     manager, installed = autostart.manager(), starts_at_login()

@@ -22,7 +22,7 @@ Node = dict[str, Any]
 
 
 def encode(profile: Profile) -> bytes:
-    """All of it. The enrolment's part is this, for the profile as it was enrolled."""
+    """Encodes a whole profile. The enrolment's file holds `encode(profile.as_enrolled())`."""
     return _pack(vars(profile) | {"setups": list(map(_node, storable(profile.setups)))})
 
 
@@ -82,7 +82,7 @@ def _setup(node: Node) -> Setup:
 
 
 def _from_format_1(outline: Node) -> Node:
-    """It had hands and keys only, one id for both models, and the camera among a set-up's own fields."""
+    """Format 1 had hands and keys only, one id for both models, and the camera among a set-up's own fields."""
     ids = outline["model"].split("+")
     models = dict(zip(("hands", "keys"), ids if len(ids) == 2 else [outline["model"]] * 2, strict=True))
     for setup in outline["setups"]:

@@ -187,7 +187,7 @@ class ProfileFile:
         return self._held or self._stored_key(self._vault) or self._new_key(self._vault)
 
     def _write_parts(self, profile: Profile, key: _Key) -> None:
-        """In whichever order leaves a whole profile if only the first write happens."""
+        """Writes both files, in the order that still leaves a whole profile if there is a crash between them."""
         migrating = self.is_old_format
         if migrating:
             self._write_learnt(profile, key)

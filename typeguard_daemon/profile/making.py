@@ -22,7 +22,7 @@ _recognisers = lru_cache(maxsize=2)(Recognisers)
 
 
 def chosen_recognisers(settings: Settings, channels: Collection[str] = ()) -> tuple[Recognisers, TypeGuardError | None]:
-    """Slow at first. If own weights for `channels` do not load, the shipped ones protect, and the problem is given."""
+    """The first call is slow. If the user's weights do not load, returns the shipped ones and the problem."""
     if not settings.weights:
         return _recognisers(WEIGHTS), None
     with suppress(TypeGuardError):
@@ -42,7 +42,7 @@ def profile_of(setup: Setup, recognisers: Recognisers) -> Profile:
 def profile_from_files(
     paths: Sequence[Path], settings: Settings, name: str, camera: str
 ) -> tuple[Profile, dict[str, TypeGuardError]]:
-    """Also says why a channel that was recorded is left out. `camera` is the hands', or with none the face's."""
+    """Also says why a channel that was recorded is left out. `camera` sees the hands, or else the face."""
     entries = library.entries(paths)
     photographs = [entry.files[FACE.name] for entry in entries if FACE.name in entry.files]
     parts = (entry.read(kind) for entry in entries for kind in entry.files if kind != FACE.name)

@@ -26,7 +26,7 @@ class Profile:
 
     @property
     def channels(self) -> set[str]:
-        """Those that can protect alone. What enrolled by itself is left out."""
+        """The channels that can protect alone. The pointer, which enrols by itself, is left out."""
         return {channel for setup in self.setups if not setup.is_automatic for channel in setup.enrolled}
 
     @property

@@ -39,7 +39,7 @@ def open_profile(file: ProfileFile, settings: Settings) -> Opened:
 
 
 def rebuilt(profile: Profile, recognisers: Recognisers, earlier: Profile | None = None) -> Profile:
-    """Only the channels whose model has changed are touched. `earlier` may have them as that model left them."""
+    """Refits each channel whose model has changed, or restores it from `earlier` if that copy has the model."""
     # Nothing is kept from which a set-up that enrolled by itself could be rebuilt, so it is learnt again.
     valid = [s for s in profile.setups if not s.is_automatic or s.own_model in recognisers.models(s.devices).values()]
     if len(valid) < len(profile.setups):

@@ -34,7 +34,7 @@ class KeyringLocked(KeyringUnavailable):
 
 
 class KeyringRefused(KeyringLocked):
-    """A prompt that could not be foreseen was dismissed, so another try would raise it again."""
+    """The keyring prompted with no warning, and the user dismissed it. A retry would prompt again."""
 
 
 def is_probe(entry: str) -> bool:

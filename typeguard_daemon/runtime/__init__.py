@@ -1,1 +1,1 @@
-"""The daemon: its policy, and the parts that carry out its actions."""
+"""The daemon: its lock policy, and the parts that carry out its actions."""

@@ -80,7 +80,7 @@ class Controls:
         self._face.take_answer(was_owner=answer is Answer.ME and lock.channel == FACE.name)
 
     def release_camera(self, seconds: float, proven: bool) -> None:
-        if self._policy.judging and not self._coverage.backs_up(HANDS.name):  # The camera is all there is.
+        if self._policy.judging and not self._coverage.backs_up(HANDS.name):  # No other channel can judge.
             self.pause(seconds, proven)
             return
         seconds = self._capped(min(seconds, _DAY_S))

@@ -36,14 +36,14 @@ class Coverage:
 
     @property
     def excused(self) -> bool:
-        """Whether being blind now is no fault."""
+        """Whether having nothing to judge is excused for now, so that it does not count as a fault."""
         return self._profiles.waiting or self._channel_excused or (self._rests_on_face and self._face.excused)
 
     @property
     def face_alone(self) -> bool:
         """Whether the face is the only protection.
 
-        A photograph passes for the face, so it does not excuse the loss of the last channel during use.
+        False if the last channel was lost during use. That stays a fault, because a photograph passes for the face.
         """
         no_loss = not self._had_channel or self._channel_excused
         return self._face.off is None and no_loss and not self._has_channel
@@ -54,7 +54,7 @@ class Coverage:
         return self._face.problem or (_NO_IDLE_SIGNAL if unprompted else _STALLED if self._heartbeat.stall_s else None)
 
     def note_channels(self, judging: bool) -> None:
-        """Call it after the sensors have been tended. A lock or a pause settles the loss of a channel."""
+        """Remembers whether any channel has worked since the last lock or pause. Call it after `Sensors.tend`."""
         self._tended, self._had_channel = judging, judging and (self._had_channel or self._has_channel)
 
     @property
@@ -91,7 +91,7 @@ class Coverage:
         return together(filter(None, problems), code="no_channel_works") if all(problems) else None
 
     def missed_input(self) -> str | None:
-        """Says once that the machine was used during a long stall, if that input cannot be judged late."""
+        """The cause of a fault, once per long stall, if the machine was used meanwhile and that input is lost."""
         stall_s = self._heartbeat.stall_s
         if stall_s < LONG_STALL_S:
             self._stall_reported = False

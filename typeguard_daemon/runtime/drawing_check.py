@@ -1,4 +1,4 @@
-"""The drawing check. Its window is a child process that only collects strokes, so nothing done to it can pass."""
+"""The drawing check. Its window is a child process that only collects strokes, so tampering with it gives no pass."""
 
 import asyncio
 import sys
@@ -32,7 +32,7 @@ class Check:
         return self._signs >= _SIGNS_OF_TYPING
 
     async def failure(self) -> str | None:
-        """Shows the window until it is done or this is cancelled. None for a pass, else what became of the check."""
+        """Shows the window until it is done or this is cancelled. Returns None for a pass, or else why it failed."""
         try:
             window = await asyncio.create_subprocess_exec(
                 *WINDOW, str(LASTS_S), stdin=PIPE, stdout=PIPE, stderr=DEVNULL, limit=MAX_REQUEST_BYTES

@@ -48,7 +48,7 @@ class EngineHost:
         setups = engine.setups
         try:
             outcomes = engine.handle(event)
-        except Exception as error:  # Unreported, this would leave it "protecting" with nothing judged.
+        except Exception as error:  # Record it, or the status would say "protecting" while nothing is judged.
             if not isinstance(event, events.Input):
                 raise
             self._note_failure(event.channel, error)
@@ -87,7 +87,7 @@ class EngineHost:
 
     def _note_failure(self, channel: str, error: Exception) -> None:
         cause = f"Judging {channel} failed ({type(error).__name__})"
-        if channel not in self.failures:  # With no message, which could quote the input.
+        if channel not in self.failures:  # Leave out the error's message, which could quote the input.
             logging.getLogger("typeguard").error("%s\n%s", cause, "".join(traceback.format_tb(error.__traceback__)))
         self.failures[channel] = TypeGuardError(
             cause, "Run `typeguard profile reset`, or enrol again", code="judging_failed"

@@ -72,7 +72,7 @@ class Enrolment:
         return self.face is not None and not self._takes
 
     def record_face(self, camera: str | None) -> None:
-        """In place of any earlier one. None only drops that."""
+        """Starts recording the face, and drops any earlier take of it. With None, it only drops that take."""
         if self.face:
             self.face.stop()
         self.face = None
@@ -117,7 +117,7 @@ class Enrolment:
             take.amounts[channel] += sum(map(take.counters[channel], items))
 
     def progress(self, sensors: Mapping[str, Sensor]) -> Progress:
-        """Of the channels whose input can arrive, the slowest sets the pace."""
+        """Progress is that of the slowest channel, among those whose sensor works."""
         recorded = [name for name, sensor in sensors.items() if sensor.recordable]
         takes = [*self._takes, *filter(None, [self._take])]
 

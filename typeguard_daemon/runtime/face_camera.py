@@ -70,7 +70,7 @@ class FaceCamera:
         self._forbidden, profile = configuration.face_forbidden, self._profiles.profile
         if self.off or not (profile and profile.face):
             return
-        # The camera that `run` was given is the hands', if the profile has any.
+        # `run --camera` names the hand camera if hands are enrolled, and the face camera otherwise.
         given = HANDS.name not in profile.channels and configuration.source("face_camera") != "policy"
         chosen = (given and self._given_camera) or configuration.settings.face_camera or profile.face.camera
         if chosen != self._chosen:
@@ -96,7 +96,7 @@ class FaceCamera:
         verdict = self.verdict = judge(face.template, self._views) if self._views else None
         if verdict in {Verdict.OWNER, Verdict.STRANGER, Verdict.UNSURE}:
             self._unseen = 0
-        elif verdict is Verdict.NOBODY and not (at_rest or await self._idle.inhibited()):  # A film may fake input.
+        elif verdict is Verdict.NOBODY and not (at_rest or await self._idle.inhibited()):  # Video players fake input.
             self._unseen += 1
         unseen = _UNSEEN if self._unseen >= _UNSEEN_GLANCES else None
         self._last_problem = {None: _BUSY, Verdict.BLIND: _COVERED}.get(verdict, unseen)

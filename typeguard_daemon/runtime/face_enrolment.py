@@ -1,4 +1,4 @@
-"""The face's part of an enrolment: one take on a thread of its own, and what came of it."""
+"""The face's part of an enrolment: one take, recorded on a background thread, and its result."""
 
 from typeguard_daemon.camera.preview import as_jpeg
 from typeguard_daemon.checks.face.take import FaceTake

@@ -1,4 +1,4 @@
-"""The daemon from start to exit, and which ends of it are faults."""
+"""The daemon's start, main loop and exit. It decides which kinds of stop count as faults."""
 
 import asyncio
 from contextlib import suppress
@@ -101,7 +101,7 @@ class Lifecycle:
 
     def approve_stop(self) -> None:
         self._approved = True
-        asyncio.get_running_loop().call_later(0.2, self._ending.set)  # The reply goes first.
+        asyncio.get_running_loop().call_later(0.2, self._ending.set)  # Leaves time to send the reply.
 
     async def _tick(self) -> None:
         watchdog.alive()
@@ -140,7 +140,7 @@ class Lifecycle:
         return not (self._engine.doubted or self._policy.known.overdue)
 
     async def _is_first_restart(self) -> bool:
-        """The desktop's autostart may restart it once, to hand over its display. A run of restarts would blind it."""
+        """Autostart restarts it once a login, to pass on the display. More restarts could keep it from judging."""
         first = self._store.saved.restarted_in != self._login
         return first and self._trusted() and await login.is_restarting(self._link)
 
@@ -176,7 +176,7 @@ class Lifecycle:
             record(Code.STOP_APPROVED, "TypeGuard was stopped")
             remember(armed_in=None, settings_guarded=self._must_run)
         else:
-            # `armed_in` stays, so that what is changed before the next start does not pass for approved.
+            # Keep `armed_in`, so that the next start knows of this stop and distrusts any changes made meanwhile.
             code = RESTART_ME
             await self._resist_stop()
         await self._policy.finish()
@@ -188,7 +188,7 @@ class Lifecycle:
     async def _resist_stop(self) -> None:
         why = "against the admin's policy" if self._must_run else "without the owner's proof"
         self._reporter.record(Code.STOP_NO_PROOF, cause := f"TypeGuard was stopped {why}")
-        # Where a logout looks like any other stop, the next start judges it by the login.
+        # Some systems cannot tell a logout from a stop. There, the next start locks if it is in the same login.
         if login.TELLS_LOGOUT:
             self._policy.feed(events.Fault(cause))
         if not (watchdog.supervised() and await login.start_again(self._link)):

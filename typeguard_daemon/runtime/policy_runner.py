@@ -1,4 +1,4 @@
-"""Feeds the policy, and carries out the actions that it returns."""
+"""Feeds the lock policy, and carries out the actions that it returns."""
 
 import asyncio
 import logging
@@ -27,7 +27,7 @@ _DEADLINES = ("paused_until", "quiet_until", "fault_lock_at")
 
 
 def _lasting(state: PolicyState) -> tuple[object, ...]:
-    """The part of the policy's state that outlives the daemon."""
+    """The part of the state that is saved for the next start."""
     return *(getattr(state, name) for name in _DEADLINES), state.lock, state.overdue and state.overdue.lock
 
 
@@ -112,7 +112,7 @@ class PolicyRunner:
             await asyncio.shield(self.locking)
 
     async def finish(self) -> None:
-        """Takes down its questions, and lets a lock complete, before the daemon exits."""
+        """Closes the question and the password prompt, and lets a lock complete, before the daemon exits."""
         self._question.close()
         self.feed(events.PasswordEnded(given=False))
         await self.attempt_ended()
@@ -159,7 +159,7 @@ class PolicyRunner:
                 self._engine.send(Unlocked(system.now()) if unlocked else DoubtDropped())
 
     async def _record_refusal(self, change: str) -> None:
-        await asyncio.sleep(0)  # The lock goes first.
+        await asyncio.sleep(0)  # Let the lock start first, because writing the log can be slow.
         self._reporter.proof_needed(change)
 
     async def _lock(self, lock: actions.Lock) -> None:

@@ -1,4 +1,4 @@
-"""The daemon's hold on the profile: opened off the main loop, retried, rebuilt for a new model, and saved in turn."""
+"""Holds the profile for the daemon: opens it in the background, retries, and makes one save at a time."""
 
 import asyncio
 from collections.abc import Callable
@@ -88,7 +88,7 @@ class ProfileHolder:
         return self._require().profile
 
     def check_file(self, allows_change: Callable[[], bool]) -> None:
-        """A backup or a `chmod` changes the file's stamp too, so its content has the last word."""
+        """Restores the file if it was changed and that is not allowed. A backup or a `chmod` is no change."""
         if self.opened is None or self._turn.locked() or (stamp := files.stamp(self._file.path)) == self._stamp:
             return
         if self._file.unchanged():
@@ -115,7 +115,7 @@ class ProfileHolder:
             self._opening = asyncio.create_task(self._open(settings))
 
     def learn(self, setups: tuple[Setup, ...]) -> None:
-        """A new set-up is saved at the first tick at which it may be. Adaptation waits, which spares the disk."""
+        """A new set-up is saved as soon as it may be stored. Adaptation is saved later, to spare the disk."""
         opened = self._require()
         if len(storable(setups)) != len(storable(opened.profile.setups)):
             self._save_at = 0.0
@@ -220,7 +220,7 @@ class ProfileHolder:
                 if self._unsaved:
                     await off_loop(lambda: self._file.save_learnt(self.require()))
                 opened = await off_loop(lambda: open_profile(self._file, settings))
-            except Exception as error:  # Left as OPENING, any failure would be excused for ever.
+            except Exception as error:  # Otherwise the problem would stay OPENING, which is never a fault.
                 self._failed(error)
                 return
             self._opened_for = settings

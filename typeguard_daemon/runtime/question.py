@@ -33,7 +33,7 @@ class _Question:
     is_late: bool = False
     """The proof of the unlock has ended, so an answer that weakens protection locks the screen again."""
     is_repeated: bool = False
-    """A late answer has cost a lock, and must be given again."""
+    """The owner answered too late, has now given the password, and must choose the answer again."""
     may_notify: bool = True
     needs_window: bool = False
     """No notification can ask it, so the tray's window should."""
@@ -76,7 +76,7 @@ class LockQuestion:
         )
 
     def leave_to(self, caller: Caller) -> None:
-        """This client's request was refused for want of proof. While it stays connected, it asks for confirmation."""
+        """`caller` was refused for lack of proof, and will ask the owner to confirm. No notification competes."""
         self._refused = caller
         if self._open:
             self._open.may_notify = False
@@ -93,11 +93,11 @@ class LockQuestion:
         elif lock.kind in FOR_A_PERSON or (lock.kind == "fault" and self._open is None):
             self.close()
             self._open = _Question(lock, system.now() + OFFER_S)
-        elif lock.kind == "fault":  # Who was typing is the question that matters, and its pauses serve both.
+        elif lock.kind == "fault":  # Keep the open question, which also offers a pause, and only report the fault.
             self._tasks.spawn(self._notifier.tell(_TITLE, f"{lock.cause}."))
 
     def follow(self, known: PolicyState, now: float) -> None:
-        """Call it after each of the policy's steps."""
+        """Call it after each step of the lock policy."""
         if (question := self._open) is None:
             return
         proving = any(lock and lock.kind == "request" for lock in (known.attempt, known.lock))

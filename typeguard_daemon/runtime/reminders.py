@@ -1,4 +1,4 @@
-"""Logs each change of state, and speaks up when one has lasted too long: an impairment, a trial or not enrolling."""
+"""Logs each change of state, and reminds the owner of a lasting fault, an expired trial or a required enrolment."""
 
 import asyncio
 import math

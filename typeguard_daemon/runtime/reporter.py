@@ -20,7 +20,7 @@ _log = logging.getLogger("typeguard")
 
 
 def _verb(change: str) -> str:
-    """A request that is repeated keeps its verb, though not its every word: "today" is fewer minutes by then."""
+    """Matches a refused request to its repeat. The other words can differ, as a pause "for today" gets shorter."""
     return change.partition(" ")[0]
 
 

@@ -46,7 +46,7 @@ class Sensors:
         return await self._idle.active() is not False
 
     async def tend(self, needs: Callable[[], Mapping[str, Need] | None]) -> None:
-        """Call about once a second. No needs closes everything."""
+        """Call about once a second. If `needs` returns None, every sensor is closed."""
         active = await self._idle.active() if needs() else None
         if not (wanted := needs()):  # Asked again, because the screen may have locked meanwhile.
             self.close()

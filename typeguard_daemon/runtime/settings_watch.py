@@ -25,7 +25,7 @@ class SettingsWatch:
         self._user_problems: list[TypeGuardError] = []
         self._policy_problems: list[TypeGuardError] = []
         self._edited_with_proof = True
-        """Whether every part of the pending edit was made while no proof was needed."""
+        """Whether all of the unread edit to the settings file was made while changes were allowed."""
         self._stuck: Values = {}
         """Refused values that could not be taken out of the file."""
         saved = store.saved
@@ -112,7 +112,7 @@ class SettingsWatch:
         return True
 
     def _take_back(self, written: Configuration) -> Configuration:
-        """Left in the file, a refused value would be applied by the owner's next proof. So the edit moves to a copy."""
+        """Undoes the looser values, and keeps the edited file as a copy. Or the next proof would apply them."""
         before = {name: self.current.user.get(name) for name in self.current.loosened_in(written)}
         settings, copy = self._paths.settings, self._paths.refused_settings
         try:

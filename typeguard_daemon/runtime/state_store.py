@@ -16,7 +16,7 @@ class StateStore:
         self._deadlines: Callable[[], dict[str, Any]] = dict
 
     def take_deadlines_from(self, deadlines: Callable[[], dict[str, Any]]) -> None:
-        """They are asked for at every write, because the wall clock may have jumped since the last."""
+        """`deadlines` is called at every write, because the wall clock may have jumped since the last."""
         self._deadlines = deadlines
 
     def remember(self, **changes: Any) -> None:

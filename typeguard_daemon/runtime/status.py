@@ -1,4 +1,4 @@
-"""The daemon's account of itself: what is and is not protected, why, and what to do."""
+"""Builds the status: what is and is not protected, why, and what to do."""
 
 import os
 import time
@@ -29,7 +29,7 @@ from typeguard_daemon.service.protocol import State
 from typeguard_daemon.storage.admin_policy import DisabledByPolicy
 
 _CONFIDENCE_LASTS_S = 60.0
-"""Trust that has had no evidence for this long says nothing of who is there now. Doubt is shown while it stands."""
+"""After this long with no evidence, a high confidence is stale and is left out. A low one is still shown."""
 _PROTECTION = {
     State.OFF: "Nothing is protected, and every sensor is closed",
     State.WATCHING: "Typing is judged and learnt from, but the screen is never locked",

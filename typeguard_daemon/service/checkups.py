@@ -1,4 +1,4 @@
-"""Runs every channel's checks: in `doctor`, or in the daemon where only it has leave to open the devices."""
+"""Runs every channel's checks: in `doctor`, or in the daemon on systems where only it may open the devices."""
 
 from collections.abc import Callable
 

@@ -24,7 +24,7 @@ class Client:
 
     def ask(self, request: str, /, **arguments: object) -> dict[str, Any]:
         try:
-            with suppress(BrokenPipeError):  # A daemon that hangs up says why first.
+            with suppress(BrokenPipeError):  # The daemon sends its reason before it hangs up, so still read.
                 self._connection.send(json.dumps({"request": request, **arguments}).encode() + b"\n")
             line = self._connection.read_line(MAX_REPLY_BYTES)
         except TimeoutError:

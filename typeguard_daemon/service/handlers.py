@@ -15,9 +15,9 @@ _validator: Callable[[type], TypeAdapter[Request[Any]]] = cache(TypeAdapter)
 
 
 class Handlers:
-    """A method answers the type of request that its parameter `request` is annotated with, and takes the caller too.
+    """Finds each handler by the annotation of its `request` parameter. Its other parameter is the caller.
 
-    It returns the request's reply, or None where that is the status.
+    A handler returns the reply, or None if the reply is the status.
     """
 
     def __init__(self, groups: Iterable[object]) -> None:

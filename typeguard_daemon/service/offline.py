@@ -37,7 +37,7 @@ def stored_configuration(paths: Paths) -> Configuration:
 
 
 def answer_offline(paths: Paths, request: Request[Any]) -> Any:
-    """None stands for the status. A request that writes keeps a daemon from starting, or raises AlreadyRunning."""
+    """Returns None in place of a status. A write takes the daemon's instance lock, or raises AlreadyRunning."""
     writes = not isinstance(request, ListSettings | ShowProfile | Lock | WaiveAutostart)
 
     async def answer() -> Any:
@@ -62,7 +62,7 @@ async def _was_killed_in_this_login(paths: Paths) -> bool:
 
 
 class FileHost:
-    """The saved state tells the next daemon that a change was meant, unless the last was killed to make way for it."""
+    """Changes the files, and marks each change as approved for the next daemon, unless the last one was killed."""
 
     def __init__(self, paths: Paths, after_kill: bool) -> None:
         self._paths, self._after_kill = paths, after_kill

@@ -50,7 +50,7 @@ class Host(Protocol):
     def profile(self) -> "Profile": ...
 
     async def edit_profile(self, edit: "Callable[[Profile], Profile]", done: str) -> None:
-        """`done` says what happened, for a log that holds no record of the request."""
+        """`done` is the log's entry when no daemon runs. A daemon has already logged the request."""
 
     async def enrol(self, new: "Profile", add: bool) -> None: ...
 
@@ -68,7 +68,7 @@ class Operations:
         self._host.authorise(change, root)
 
     def acts_of_enrolling(self, add: bool) -> tuple[Act, ...]:
-        """None where there is no profile that could be used, or the policy would leave its user unprotected."""
+        """What the policy must allow for this enrolment. Nothing if there is no usable profile to protect the user."""
         if not self._host.configuration.settings.forbids:
             return ()  # With no daemon, looking at the profile could raise the keyring's prompt.
         try:

@@ -88,7 +88,7 @@ class Server:
             self._left(caller)
 
     def _make_room(self) -> None:
-        """A new client may be asking for a lock, so it is never turned away. The one with least to lose goes."""
+        """A new client may be asking for a lock, so it is never turned away. The idlest client is dropped."""
         if len(self._writers) < protocol.MAX_CLIENTS:
             return
         idlest = min(self._writers, key=lambda c: (c.enrolling, c.awaits_reply, bool(c.drawn), c.heard_at))

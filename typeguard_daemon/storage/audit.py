@@ -92,7 +92,7 @@ def _selected(entries: list[Entry], since: datetime | None, after_id: str | None
 
 
 def _added_since(entries: list[Entry], oldest: datetime, now: datetime) -> list[Entry]:
-    """An entry is as young as any that was added before it, even if the clock had been set back in between."""
+    """The first entry since `oldest` and all after it, whatever their times: the clock may have been set back."""
     kept, oldest = [], oldest.replace(microsecond=0)  # Entries are timed to the second.
     for place, entry in enumerate(entries):
         if entry.moment > now:  # Its date, or today's, is wrong. So it says nothing about the age of later entries.

@@ -41,7 +41,7 @@ class Configuration:
 
     @cached_property
     def _floors(self) -> Values:
-        """A trial never locks, so a policy that forbids stopping allows only the pilot that it sets itself."""
+        """The policy's values. A trial never locks, so forbidding stops also sets `mode`, unless the policy has one."""
         may_stop = Act.STOP not in AdminPolicy.model_validate(without_retired(self.policy)).forbids
         return self.policy if may_stop else {"mode": Mode.PROTECT.value} | self.policy
 
@@ -61,7 +61,7 @@ class Configuration:
 
     @property
     def in_pilot(self) -> bool:
-        """Whether the policy says to watch, and the user has not chosen to protect. No default may choose for them."""
+        """Whether the policy says to watch, and the user has not chosen to protect. Enrolling then does not arm."""
         return self.policy.get("mode") == Mode.WATCH and self.settings.mode is Mode.WATCH
 
     @property
@@ -88,7 +88,11 @@ class Configuration:
                 raise TypeGuardError(cause, f"Ask your admin to change {policy_file.path()}", code="held_by_policy")
 
     def refuse_if_stopped_by(self, other: "Configuration") -> None:
-        """These settings keep each user's value, because no one value suits every desk. Going back to none is safe."""
+        """Raises Forbidden if `other` loosens a `_CAN_STOP` setting against the policy.
+
+        The policy cannot simply set them, because no one value suits every desk. A reset to the default is allowed,
+        except of `evdev`, whose default closes a sensor.
+        """
         for name, value in self.loosened_in(other).items():
             if name in _CAN_STOP and (name in other.user or name == "evdev"):
                 self.settings.refuse_if_forbidden(describe(name, value), Act.STOP)

@@ -21,7 +21,7 @@ class SavedState(BaseModel):
     enrolled: bool = False
     """So that a profile which has vanished is not mistaken for none."""
     armed_in: str | None = None
-    """The login in which the daemon is armed. Still set at a start in that login, it means a stop with no proof."""
+    """The login in which the daemon is armed. If a start in that login finds it set, the last stop had no proof."""
     started_in: str | None = None
     """The login of the latest start."""
     opened_in: str | None = None
@@ -37,7 +37,7 @@ class SavedState(BaseModel):
     open_lock: tuple[str, str] | None = None
     """The kind and cause of a lock whose unlock has not been seen."""
     overdue_lock: tuple[str, str] | None = None
-    """The same of a lock that is due, and has failed so far."""
+    """The kind and cause of a lock that is due, and has failed so far."""
     trial_until: float | None = None
     would_have_locked: int = 0
     saved_at: float | None = None

@@ -6,11 +6,11 @@ from typeguard_daemon import desktop
 from typeguard_daemon.storage import files
 
 PATIENCE_S = 8.0
-"""How long a file that looks unfinished must stay as it is before it is believed."""
+"""How long a file that looks unfinished must stay unchanged before it is accepted."""
 
 
 class SavedFile:
-    """Editors empty or remove a file before they write it, so for a while it holds less than its author means."""
+    """Editors empty or remove a file before they write it, so for a moment it may be incomplete."""
 
     def __init__(self, path: Path) -> None:
         self._path = path

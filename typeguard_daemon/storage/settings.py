@@ -82,7 +82,7 @@ _LOOSEST_FIRST: dict[str, list[object]] = {
 
 
 def loosens(name: str, old: object, new: object) -> bool:
-    """Settings with no order may be weakened by any change. The glance has none: it can both lock and clear doubt."""
+    """Any change counts for a setting with no order, such as `face_check`: a glance can cause or prevent a lock."""
     order = _LOOSEST_FIRST.get(name)
     return order.index(new) < order.index(old) if order else new != old
 

@@ -80,7 +80,7 @@ class CameraPage(Page):
 
     @property
     def complete(self) -> bool:
-        # Hands that were seen count still, because one has to leave the keys to click.
+        # Earlier frames with both hands still count, because one hand must leave the keys to click Continue.
         if self.session.camera:
             return self._frames_with_both >= _ENOUGH_FRAMES and not self._problem
         return self._cameras is not None and self.session.hears_keys

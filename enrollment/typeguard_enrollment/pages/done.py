@@ -1,4 +1,4 @@
-"""What came of it, as the daemon now reports it."""
+"""The last page: the result, and the daemon's state."""
 
 from functools import partial
 

@@ -36,7 +36,7 @@ class DrawingPage(Page):
         self._count = QProgressBar(format="%v of %m")
         self._count.setAccessibleName("Examples")
         self._drawn: Examples | None = None
-        """The daemon's account of the examples. None until it has a profile to keep them in."""
+        """The daemon's latest reply about the examples. None until it has a profile to keep them in."""
         self._obstacle: TypeGuardError | None = None
         self._seen: object = None
         self.pad.changed.connect(self.refresh)

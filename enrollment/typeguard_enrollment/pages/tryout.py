@@ -1,4 +1,4 @@
-"""The proof: the owner, and then perhaps a guest, types against the new set-up. Nothing of either is kept."""
+"""The try-out: the owner, and then perhaps a guest, types against the new set-up. Nothing of either is kept."""
 
 from functools import partial
 
@@ -83,7 +83,7 @@ class TryoutPage(TypingPage):
         if not (self._judging and attempt):
             self.verdict.say(Tone.QUIET, "Learning how you type…") if self.busy else self.verdict.clear()
             return
-        if self._locked_at is None:  # A guest who is locked out stays at zero, though the engine trusts afresh.
+        if self._locked_at is None:  # A guest who is locked out stays at zero, though trust is restored.
             self.plot.add(attempt["confidence"] if attempt["judged"] else None)
             if attempt["locks"] > len(self.plot.locks_at):
                 self.plot.mark_lock()

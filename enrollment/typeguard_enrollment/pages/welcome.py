@@ -57,7 +57,7 @@ class _Consent(Page):
         return self.consent.isChecked()
 
     def enter(self) -> None:
-        self.session.end()  # Nothing is sensed on this side of the consent.
+        self.session.end()  # Going back to this page stops the sensors until consent is given again.
         self.consent.setFocus()
 
     def follow(self) -> None:

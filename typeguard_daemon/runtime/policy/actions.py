@@ -1,4 +1,4 @@
-"""What the policy tells the daemon to do."""
+"""What the lock policy tells the daemon to do."""
 
 from dataclasses import dataclass
 

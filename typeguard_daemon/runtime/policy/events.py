@@ -1,4 +1,4 @@
-"""What the daemon tells the policy."""
+"""What the daemon tells the lock policy."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from typeguard_daemon.runtime.policy.actions import Lock
 
 @dataclass(frozen=True)
 class Facts:
-    """What the daemon sees now. It comes about once a second, and before every request."""
+    """What the daemon sees now. It is sent at each tick, and before every request."""
 
     on: bool = False
     """There is, or should be, a profile, and the admin's policy allows protection."""
@@ -17,13 +17,13 @@ class Facts:
     enrolling: bool = False
     has_locker: bool = False
     sees_locks: bool = True
-    """A screen that is reported open is known to be open. Otherwise a lock could be holding it unseen."""
+    """Whether "open" can be believed. False with a locker that TypeGuard cannot detect."""
     unlock_needs_password: bool = True
     password_proves: bool = True
     has_drawing: bool = False
     """The owner has enrolled one, and the settings allow the check."""
     has_face: bool = False
-    """The same for the face."""
+    """The owner has enrolled a face, and the settings allow the glance."""
     face_alone: bool = False
     """The face is the only protection."""
     locks_on_leaving: bool = False
@@ -32,14 +32,14 @@ class Facts:
     blind: str | None = None
     """Why nothing can be judged."""
     excused: bool = False
-    """Being blind is no fault, as at start-up, with a locked keyring, or under Secure Input."""
+    """`blind` is not a fault for now, as at start-up, with a locked keyring, or under Secure Input."""
     in_use: bool = False
     screen: ScreenState = ScreenState.OPEN
 
 
 @dataclass(frozen=True)
 class Restarted:
-    """What an earlier daemon left. It follows the first Facts."""
+    """The deadlines and locks that the previous daemon saved. It is sent once, after the first Facts."""
 
     paused_until: float
     quiet_until: float
@@ -81,7 +81,7 @@ class LockEnded:
 
 @dataclass(frozen=True)
 class LockNotRecorded:
-    """A fault's lock was not made, because a daemon that cannot record it might lock at every start."""
+    """A fault's lock was skipped, because its time could not be saved. A crash loop could then lock endlessly."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ class CheckEnded:
 
 @dataclass(frozen=True)
 class GlanceAsked:
-    """A channel has doubts, though too few for a lock. The glance can find a stranger, and clears nothing."""
+    """Suspicion is raised, but under the limit. The glance can find a stranger, and clears nothing."""
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,7 @@ def begin_lock(state: PolicyState, lock: Lock) -> Step:
 
 
 def confirm_lock(state: PolicyState) -> PolicyState:
-    # The owner is told of the lock that was overdue, rather than of the request that happened to make it.
+    # If an earlier lock had failed, report that one's cause. It matters more than the request that locked now.
     lock = state.overdue.lock if state.overdue else state.attempt
     held = replace(state, facts=replace(state.facts, screen=ScreenState.LOCKED), was_locked=True, lock=lock)
     return replace(held, attempt=None, overdue=None, awaiting_proof=None, prompting=False, lock_failed=False)
@@ -57,7 +57,7 @@ def retry_lock(state: PolicyState, now: float) -> Step:
     if overdue is None or state.attempt or not state.screen_open:
         return state, []
     trusted_again = not (overdue.needs_password or state.facts.doubted)
-    # A screen that was locked must be locked again in any state. Other locks are due only while it protects.
+    # After a locker's crash, lock again in any state. Other locks are dropped by a pause or a trial.
     if trusted_again or not (state.crashes or state.on_duty(now)):
         return replace(state, overdue=None), []
     if state.prompting:
@@ -70,7 +70,7 @@ def retry_lock(state: PolicyState, now: float) -> Step:
 
 
 def see_crash(state: PolicyState, now: float) -> Step:
-    """The screen is open, and nobody gave a password. Locking it again is not limited by the hour."""
+    """The locker died, so the screen opened with no password. The limit of one fault lock an hour does not apply."""
     cause, lock = "The screen locker crashed", state.lock
     state = replace(state, lock=None, was_locked=False)
     if state.attempt or not (lock or state.armed):

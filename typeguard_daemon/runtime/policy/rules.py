@@ -1,4 +1,4 @@
-"""The policy's step: from a state and an event to the next state and the actions."""
+"""The lock policy's step: from a state and an event to the next state and the actions."""
 
 from dataclasses import replace
 
@@ -28,7 +28,7 @@ PROOF_S = 60.0
 FAULT_LOCK_EVERY_S = 3600.0
 BLIND_FOR_S = 10.0
 """Seconds of use with every channel down, so that a device can be reopened before it counts as a fault."""
-_LONGEST_STEP_S = 5.0  # A longer gap between polls means that the machine was suspended. It is no time in use.
+_LONGEST_STEP_S = 5.0  # A longer gap between polls means that the machine was suspended. It does not count as use.
 
 
 def step(state: PolicyState, event: events.Event, now: float) -> Step:
@@ -70,7 +70,7 @@ def _restart(state: PolicyState, left: events.Restarted, now: float) -> PolicySt
         quiet_until=min(left.quiet_until, now + locking.QUIET_S),
         fault_lock_at=min(left.fault_lock_at, now),
         lock=left.held if state.was_locked else None,
-        # A new engine starts with full trust, which must not pass for the end of the doubt.
+        # A new engine starts with full trust. That must not cancel a failed lock, so only a password does.
         overdue=Overdue(left.overdue, now, needs_password=True) if left.overdue else None,
     )
 
@@ -84,7 +84,7 @@ def _see(state: PolicyState, now: float) -> Step:
 
 
 def _refuse(state: PolicyState, change: str, now: float) -> Step:
-    """The request is forgotten here, so no later password can apply it."""
+    """Locks the screen, or asks for the password. The request is dropped, so that no later unlock can apply it."""
     if not state.screen_open:
         return state, []
     if not state.facts.has_locker or state.crashes >= CRASHES_UNTIL_PROMPT:
@@ -118,7 +118,7 @@ def _see_screen(state: PolicyState, now: float) -> Step:
     if screen is ScreenState.INACTIVE or state.attempt or not state.was_locked:
         return state, []
     unlocked, restore = replace(state, lock=None, was_locked=False), RestoreTrust(state.facts.unlock_needs_password)
-    if state.lock is None:  # It gives no proof, because it may have been a screensaver that asks for no password.
+    if state.lock is None:  # Not TypeGuard's lock, so no proof: it may be a screensaver with no password.
         stands = state.overdue is not None and state.overdue.needs_password
         return unlocked if stands else replace(unlocked, overdue=None, crashes=0), [restore]
     return _prove(unlocked, now), [restore, Explain(state.lock)]

@@ -1,4 +1,4 @@
-"""When to glance at the face, other than in place of a lock."""
+"""When to take a routine glance at the face. The glance that comes before a lock is in `second_checks`."""
 
 from dataclasses import dataclass, replace
 from math import inf
@@ -8,12 +8,12 @@ from typeguard_daemon.checks.face.verdict import Verdict
 from typeguard_daemon.runtime.policy.events import Facts
 
 BREAK_S = 15.0
-"""Time out of use that counts as a break. Use lasts five seconds past the last input, so the pause is 20 s."""
+"""The idle time that counts as a break. Idle time starts 5 s after the last input, so a break is a 20 s pause."""
 RETRY_AFTER_S = (5.0, 30.0)
-"""The wait after each glance since a break that has not shown who is there. After the last, it gives up."""
+"""The waits before trying again, when a glance did not show who is there. After the last, it gives up."""
 ASKED_EVERY_S = 60.0
 ALONE_EVERY_S, BLIND_EVERY_S = 300.0, 60.0
-"""With no channel to raise a doubt, someone who takes over in less than a break is found only by looking."""
+"""Regular glances for when no channel is judged. Nothing else would notice a takeover too quick for a break."""
 LEAVING_AFTER_S, SECOND_GLANCE_S = 55.0, 5.0
 EMPTY_GLANCES_TO_LOCK = 2
 
@@ -22,7 +22,7 @@ EMPTY_GLANCES_TO_LOCK = 2
 class Schedule:
     used_at: float = -inf
     due_at: float = inf
-    """When a glance at whoever gives input is next due."""
+    """When the next glance is due, provided that the machine is in use."""
     ended_at: float = -inf
     misses: int = 0
     sees_owner: bool = False
@@ -46,7 +46,7 @@ class Schedule:
         return facts.locks_on_leaving and self.sees_owner and waited and now - self.used_at >= LEAVING_AFTER_S
 
     def after_glance_in_use(self, verdict: Verdict | None, now: float) -> Self:
-        # A busy camera says nothing of where it points.
+        # With no verdict, as from a busy camera, keep what was known about whether it sees the owner.
         ended = replace(self, ended_at=now, sees_owner=self.sees_owner if verdict is None else verdict is Verdict.OWNER)
         if verdict in {Verdict.OWNER, Verdict.STRANGER}:
             return replace(ended, due_at=inf, misses=0)

@@ -11,7 +11,7 @@ from typeguard_daemon.runtime.policy.state import PolicyState, Step
 from typeguard_daemon.service.protocol import State
 
 CHECKS_AN_HOUR = 3
-"""Drawings shown and doubts cleared by the face, together."""
+"""The hourly limit on second checks. It counts every drawing asked for, and every lock that a glance prevented."""
 _STRANGER = Lock("face", "The face at the keyboard was not the owner's", FACE.name)
 _LEFT = Lock("leaving", "Nobody was at the computer")
 

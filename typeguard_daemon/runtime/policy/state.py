@@ -1,4 +1,4 @@
-"""All that the policy knows. Only `rules.step` makes a new one."""
+"""All that the lock policy knows. Only `rules.step` makes a new one."""
 
 from dataclasses import dataclass, field
 
@@ -21,7 +21,7 @@ class Overdue:
     needs_password: bool = False
     """Only a password ends it. Otherwise it also ends when the typist is trusted again."""
     grace_until: float = float("inf")
-    """When the first password prompt stops holding it back."""
+    """Retries wait until this time while the system's password prompt is open."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,9 @@ class PolicyState:
     checked_at: tuple[float, ...] = ()
     """The times of the latest second checks, oldest first."""
     glance: TakeGlance | None = None
-    """The one that is under way."""
+    """The glance that is under way."""
     held_for_glance: Lock | None = None
-    """The lock that it is holding back, if any."""
+    """The lock that waits for that glance's verdict, if any."""
     schedule: Schedule = field(default_factory=Schedule)
     awaiting_proof: str | None = None
     """The change that was refused during this attempt. If the attempt fails, the OS asks for the password."""
@@ -60,7 +60,7 @@ class PolicyState:
 
     @property
     def armed(self) -> bool:
-        """A pause does not disarm: whoever walks up during one must not be able to make it last."""
+        """True during a pause too, so that someone who walks up then cannot extend it without proof."""
         return self.facts.on and not self.facts.trial
 
     @property

@@ -32,7 +32,7 @@ class Router:
         if request.polled:
             self._daemon.tell_policy()  # After a stall, a request can come before the next tick.
         else:
-            await self._daemon.refresh()  # An unlock of a moment ago must already count.
+            await self._daemon.refresh()  # So that an unlock since the last tick counts as proof.
         try:
             reply: Fields | None = await self.handlers.answer(request, caller)
         except ProofNeeded:

@@ -11,7 +11,7 @@ class Request[R]:
     called: ClassVar[str]
     """Its name on the socket."""
     polled: ClassVar[bool]
-    """It is sent often and changes nothing, so the daemon answers without a fresh look at the desktop."""
+    """It is sent often or needs no proof, so the daemon answers without a fresh look at the desktop."""
     __pydantic_config__: ClassVar[dict[str, Any]] = {"extra": "forbid", "allow_inf_nan": False}
 
     def __init_subclass__(cls, called: str, polled: bool = False) -> None:

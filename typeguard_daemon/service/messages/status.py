@@ -1,4 +1,4 @@
-"""The daemon's account of itself, which is also the reply to most other requests."""
+"""The daemon's status, which is also the reply to most other requests."""
 
 from typing import Literal, TypedDict
 
