@@ -21,9 +21,13 @@ def install() -> None:
         # A copy takes the rights of its folder. A running daemon must not read half of it.
         files.replace(shutil.copyfile(policy, HOME / "policy.draft"), policy_file.PATH)
     # The login items name the Python that writes them, so the installed copy must do the registering.
-    _, *register = process.module_command(str(__package__), "register")
-    subprocess.run([APP / "python.exe", *register], check=True)
+    _, *arguments = process.module_command(str(__package__), "register")
+    subprocess.run([APP / "python.exe", *arguments], check=True)
     print(f"TypeGuard is installed in {HOME}. It starts at each user's next login.")
+
+
+def register() -> None:
+    registration.register(APP)
 
 
 def uninstall() -> None:
@@ -37,7 +41,7 @@ def main(action: str) -> None:
     if not security.is_admin():
         sys.exit("typeguard: Only an administrator can do this. Run it again in an elevated terminal.")
     try:
-        {"install": install, "uninstall": uninstall, "register": lambda: registration.register(APP)}[action]()
+        {"install": install, "uninstall": uninstall, "register": register}[action]()
     except (OSError, subprocess.CalledProcessError, TypeGuardError) as error:
         sys.exit(f"typeguard: Could not {action}: {error}. Run it again to finish.")
 
