@@ -21,9 +21,9 @@ class Figures:
 
 
 FIGURES = {
-    Sensitivity.RELAXED: Figures(0.53, 34, 91),
-    Sensitivity.BALANCED: Figures(0.83, 26, 94),
-    Sensitivity.STRICT: Figures(1.3, 21, 96),
+    Sensitivity.RELAXED: Figures(0.77, 34, 91),
+    Sensitivity.BALANCED: Figures(1.1, 26, 94),
+    Sensitivity.STRICT: Figures(1.6, 21, 96),
 }
 """With one enrolled set-up."""
 _COST_OF_ENROLLED, _COST_OF_ANSWERED = (0.17, 1.9), (0.015, 0.1)
