@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QPushButton
 from tests.gui.desk import until
 from tests.gui.looks import examine, says, shown
 from tests.gui.test_tray import offered, open_tab, open_tray
-from tests.gui.wizards import consent, open_wizard, skip_to
+from tests.gui.wizards import consent, open_wizard, proceed, skip_to
 from typeguard_daemon.desktop import autostart
 from typeguard_daemon.desktop.posix import policy_file
 
@@ -36,6 +36,17 @@ def test_the_wizard_tells_the_rules_before_consent_and_offers_no_trial(managed):
     assert page.protect.isChecked() and not page.trial.isVisible()
     assert page.at_login.isChecked() and not page.at_login.isEnabled()
     examine(wizard, "policy-2-finish")
+
+
+def test_the_wizard_goes_on_with_keys_where_the_policy_turns_the_camera_off(managed):
+    managed.set_policy('camera = "off"')
+    managed.plug(2, "Desk camera", None)
+    managed.start_daemon(state="off")
+    wizard = open_wizard(managed, camera="usb-2")
+    consent(wizard)
+    proceed(wizard, "Camera")
+    says(wizard, "policy turns the camera off")
+    proceed(wizard, "Sentences")
 
 
 def test_the_tray_keeps_only_a_capped_pause_and_holds_with_no_daemon(managed):

@@ -10,6 +10,7 @@ from tests import needs
 from tests.service.rig import strangers_keys
 from tests.service.test_lifecycle import owned  # noqa: F401
 from tests.waiting import wait_until
+from typeguard_daemon.cli import profile
 from typeguard_daemon.desktop import screen
 from typeguard_daemon.desktop.linux import notifications, password
 from typeguard_daemon.runtime.question import OFFER_S
@@ -111,7 +112,7 @@ def test_a_late_answer_is_warned_of_the_password_and_confirmed_once(asked, shown
     assert (len(asked.parts.profiles.profile.setups), asked.saver.calls) == (2, 2)
 
 
-def test_a_set_up_that_a_restart_would_forget_says_so_until_it_is_saved(rig):
+def test_a_set_up_that_a_restart_would_forget_says_so_until_it_is_saved(rig, monkeypatch, capsys):
     def stored():
         return [setup["stored"] for setup in rig.ask("profile.show")["setups"]]
 
@@ -120,6 +121,9 @@ def test_a_set_up_that_a_restart_would_forget_says_so_until_it_is_saved(rig):
     rig.ask("answer", choice="me")
     rig.type(strangers_keys(100, take=1))
     assert (stored(), len(rig.stored().setups)) == ([True, False], 1)
+    monkeypatch.setattr(profile, "ask_or_apply", lambda request: rig.ask(request.called))
+    profile.show()
+    assert capsys.readouterr().out.count("a restart would forget it") == 1
     rig.type(strangers_keys(700, take=2))
     assert stored() == [True, True]
     rig.wait(lambda: len(rig.stored().setups) == 2)
