@@ -48,6 +48,11 @@ def test_style_alone_tells_lookalikes_apart_on_another_day_and_view(recogniser, 
     assert np.mean(np.square(second[:, None] - first).sum((2, 3)).argmin(1) == PEOPLE) > 0.8
 
 
+def test_compare_ranks_lookalikes_by_style_with_no_keys(recogniser, lookalikes):
+    scores = recogniser.score([recogniser.enrol([hands]) for hands, _ in lookalikes[0]], [h for h, _ in lookalikes[1]])
+    assert np.mean(scores.argmax(1) == PEOPLE) > 0.8
+
+
 def test_with_keys_the_owner_passes_on_another_day_in_a_mirror_and_lookalikes_score_lower(recogniser, lookalikes):
     galleries = [Gallery(recogniser.enrol_typing(own), recogniser.calibration, typing=True) for own in lookalikes[0]]
     rows = [describe_recording(days.mirrored(hands), recogniser.stylenet, HOP_S, keys) for hands, keys in lookalikes[1]]

@@ -14,7 +14,7 @@ from typeguard_models.evaluation.hands_locks import STRANGER_S, Tally, keyvr_loc
 from typeguard_models.evaluation.hands_sources import ENROLMENT_CLIPS, PROBE_CLIPS, public_sources, simulated_source
 from typeguard_models.evaluation.hands_typists import identified, lookalikes, shuffled
 from typeguard_models.evaluation.rates import equal_error_rate
-from typeguard_models.training.hands_calibration import fit_fusion, trials
+from typeguard_models.training.hands_calibration import Person, fit_fusion, trials
 from typeguard_weights import WEIGHTS
 
 _CLUES = {"Geometry": ("shape", "pair", "motion", "constant"), "StyleNet": ("style", "fingering", "constant")}
@@ -44,13 +44,14 @@ def window_rows(
 
 
 def lookalike_rows(split: Split, net: HandRecogniser, own: dict[str, Calibration]) -> Iterator[str]:
-    yield f"\n| Identified | {' | '.join(own)} | StyleNet, frames shuffled |"
+    yield f"\n| Identified | {' | '.join(own)} | StyleNet, probe shuffled | StyleNet, both shuffled |"
     for keyed in (True, False):
         plain, spoilt = lookalikes(split, net.stylenet, keyed), lookalikes(split, net.stylenet, keyed, shuffled)
+        mixed = [Person(one.enrolment, other.probes) for one, other in zip(plain, spoilt, strict=True)]
         for seconds in (30, 10):
             shares = [
                 *(identified(one, plain, seconds) for one in own.values()),
-                identified(own["StyleNet"], spoilt, seconds),
+                *(identified(own["StyleNet"], people, seconds) for people in (mixed, spoilt)),
             ]
             probe = f"{seconds} s, {'with' if keyed else 'no'} keys"
             yield f"| {probe} | {' | '.join(f'{share:.1%}' for share in shares)} |"

@@ -51,5 +51,5 @@ def identified(calibration: Calibration, people: list[Person], seconds: float = 
     """From the first `seconds` of each probe."""
     windows = round(people[0].probes.shape[1] * (seconds - SPAN_S) / (PROBE_S - SPAN_S))
     probes = np.stack([average(rows[:windows]) for person in people for rows in person.probes])
-    scores = [Gallery(summarise(person.enrolment), calibration).log_odds(probes).max(1) for person in people]
+    scores = [Gallery(summarise(person.enrolment), calibration).scores(probes) for person in people]
     return float(np.mean(np.argmax(scores, 0) == np.arange(len(people)).repeat(_LATER_DAYS)))

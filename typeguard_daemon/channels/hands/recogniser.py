@@ -80,7 +80,7 @@ class HandRecogniser:
             owners, np.stack([gestures.measure(hands) for hands in probes])
         )
         rows = np.stack([average(describe_recording(hands, self.stylenet)) for hands in probes])
-        scores = np.stack([Gallery(template, self.calibration).log_odds(rows).max(1) for template in templates], 1)
+        scores = np.stack([Gallery(template, self.calibration).scores(rows) for template in templates], 1)
         return np.where(np.isnan(in_depth), scores, in_depth)
 
     def enrol_typing(self, recordings: Sequence[Hands | Keys]) -> Template:

@@ -137,7 +137,7 @@ class Gallery:
             for side in source
         ]
 
-    def clues(self, rows: Array) -> Array:
+    def clues(self, rows: Array, capped: bool = True) -> Array:
         """(N, 2, COLUMNS) to (N, REGIMES x CLUES): the inputs of the regression that gives the log odds.
 
         A clue is the closeness of one block of features. Each regime has its own weights for the clues.
@@ -155,15 +155,25 @@ class Gallery:
         regimes = np.c_[(1 - self._roams) * ~keyed, (1 - self._roams) * keyed, np.full(len(rows), self._roams)]
         clues = regimes[:, :, None] * total[:, None]
         # With no keys, the credit for moving like the owner is capped, so that it cannot outweigh another shape of
-        # hand. A tenth of the excess is kept, which still ranks people whose hands have the same shape.
-        clues[:, 0, _MOVEMENT] -= 0.9 * regimes[:, :1] * (total[:, _MOVEMENT] - _MOST_CREDIT).clip(0)
+        # hand. A tenth of the excess is kept.
+        clues[:, 0, _MOVEMENT] -= 0.9 * capped * regimes[:, :1] * (total[:, _MOVEMENT] - _MOST_CREDIT).clip(0)
         return np.asarray(clues.reshape(len(rows), -1))
 
-    def log_odds(self, rows: Array) -> Array:
+    def log_odds(self, rows: Array, capped: bool = True) -> Array:
         """(N, 2) for the hands as found, and with left and right swapped.
 
         The tracker swaps them in a mirror, when the camera is turned round, and when one hand hides the other.
         """
         compared = (rows[..., WEIGHT].sum(1) > 0) & (self._mean[:, WEIGHT].sum() > 0)
-        both_ways = self.clues(np.concatenate([rows, swapped(rows)])) @ self._fusion
+        both_ways = self.clues(np.concatenate([rows, swapped(rows)]), capped) @ self._fusion
         return np.where(compared, both_ways.reshape(2, -1), _NOTHING_TO_COMPARE).T
+
+    def scores(self, rows: Array) -> Array:
+        """(N) for choosing among people. The sign is that of the log odds, and the order gives style its full weight.
+
+        On another day the tracker may misjudge the shape enough to refuse the owner, who should still rank first.
+        """
+        sign = np.where(self.log_odds(rows).max(1) >= 0, 1, -1)
+        uncapped = self.log_odds(rows, capped=False).max(1)
+        # A smooth ramp, which is close to `uncapped` where that has the same sign, and close to zero where it has not.
+        return np.asarray(sign * (np.hypot(uncapped, 1) + sign * uncapped) / 2)
