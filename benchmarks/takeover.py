@@ -9,6 +9,7 @@ import numpy as np
 from benchmarks.measuring import Row
 from benchmarks.pacing import PacedRun, looking_at
 from typeguard_daemon.channels.hands.recording import JOINTS, Hands
+from typeguard_daemon.channels.hands.windows import HOP_S
 from typeguard_daemon.channels.keys.recording import Keys
 from typeguard_daemon.choices import Sensitivity
 from typeguard_daemon.engine.engine import Engine
@@ -81,9 +82,11 @@ class Desk:
 def rows() -> Iterator[Row]:
     desk = Desk(_FIRST_SEED)
     strangers = [Typing.of(_FIRST_SEED + 1 + number, _STRANGERS_S) for number in range(_STRANGERS)]
+    later_s = np.linspace(0, HOP_S, _STRANGERS, endpoint=False)  # So that neither side gains from its windows' phase.
     for name, (pause_s, leaves) in _HANDOVERS.items():
         cells = []
         for saves in (True, False):
-            locks_s = np.array([desk.lock_s(desk.after_owner(saves), typing, pause_s, leaves) for typing in strangers])
+            cases = zip(strangers, pause_s + later_s, strict=True)
+            locks_s = np.array([desk.lock_s(desk.after_owner(saves), typing, gap_s, leaves) for typing, gap_s in cases])
             cells += [f"{np.isfinite(locks_s).sum()} of {len(locks_s)}", f"{np.median(locks_s):.1f} s"]
         yield name, *cells

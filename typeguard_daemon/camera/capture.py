@@ -15,7 +15,7 @@ from typeguard_daemon.camera.video import Video
 from typeguard_daemon.errors import TypeGuardError
 
 BUFFER_FRAMES = 24
-_GATHER_S = 0.05  # Frames tracked back to back find warm caches, and take about a fifth less CPU.
+_GATHER_S = 0.05  # Tracking several frames in a row keeps the processor's caches warm, which saves CPU.
 _RATE_OVER_FRAMES = 60
 _QUEUED_FRAMES = 4  # The most that a driver holds for OpenCV while nobody reads.
 _CLOSE_WAIT_S = 0.5  # An unplugged camera can block a read for ten seconds. Its thread then ends by itself.
@@ -96,7 +96,7 @@ class Capture:
                     self._keep(frame)
                     if self._sleep_through_step():
                         previous_t, woke_t = None, time.monotonic()
-                        deque(islice(grabs, _QUEUED_FRAMES), maxlen=0)  # They are stale, but would be stamped as new.
+                        deque(islice(grabs, _QUEUED_FRAMES), maxlen=0)  # Discard the queue: its frames are old.
         except TypeGuardError as error:
             self.error = error
         finally:
@@ -111,7 +111,7 @@ class Capture:
             self._changed.notify()
 
     def _sleep_through_step(self) -> bool:
-        """Saves waking for each skipped frame. It ends early enough for the driver's queue to be emptied in time."""
+        """Sleeps in place of waking for each skipped frame, and leaves time to empty the driver's queue afterwards."""
         self._hurried.clear()
         if len(self._intervals_s) < _RATE_OVER_FRAMES or self._closing.is_set() or not (fps := self.fps):
             return False

@@ -34,7 +34,7 @@ def scene_of(images: Iterable[Image]) -> Array:
 
 
 def _scene(thumbnails: Sequence[Array]) -> Array:
-    """(48, 64) edges of what stayed still. Taking the blur away makes it indifferent to the light."""
+    """(48, 64) edges of what stayed still. Subtracting a blurred copy removes most of the effect of the light."""
     still = np.median(thumbnails, axis=0).astype(np.float32)
     return np.asarray(still - cv2.GaussianBlur(still, (0, 0), 2))
 
@@ -71,7 +71,7 @@ class Picture:
             return
         t = self._looked_at = frame.t
         pixels = frame.thumbnail
-        if self._pixels is None or not np.array_equal(pixels, self._pixels):  # A live sensor never repeats itself.
+        if self._pixels is None or not np.array_equal(pixels, self._pixels):  # Noise changes a live picture.
             self._changed_at, self.has_changed = t, self._pixels is not None
         self._pixels = pixels
         thumbnail = _thumbnail(frame)

@@ -65,7 +65,7 @@ class Daemon:
 
     async def refresh(self) -> None:
         async with self._refreshing:
-            # Before the screen is read, so that what changed during a lock cannot ride on the unlock's proof.
+            # Files come before the screen, so that the unlock is not taken as proof for an edit made during the lock.
             self._configuration.check()
             self._profiles.check_file(self._configuration.allows_profile_change)
             await self.look_at_screen()

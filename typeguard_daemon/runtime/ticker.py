@@ -12,7 +12,7 @@ IDLE_AFTER_S = 30.0
 
 
 class Ticker:
-    """While idle it still asks the desktop for input every second, so a return is noticed as soon as ever."""
+    """While idle it still asks the desktop for input every second, so a return is noticed no later."""
 
     def __init__(self, policy: PolicyRunner, sensors: Sensors) -> None:
         self._policy, self._sensors = policy, sensors

@@ -168,7 +168,7 @@ class HandSensor(Sensor):
 
     @property
     def _detached(self) -> bool:
-        """A video's hands press no keys here, so keys gate them only while someone really types."""
+        """Whether a video is playing while nobody types. Its hands are then judged without waiting for key presses."""
         return self._from_video and system.now() - self._activity.key_at >= _VIDEO_KEYS_S
 
     @property
@@ -191,7 +191,7 @@ class HandSensor(Sensor):
                 return
 
     def _load_camera(self) -> None:
-        """Off the loop, because a slow machine takes seconds to import OpenCV. The next `tend` takes it up."""
+        """It imports OpenCV on another thread, as a slow machine takes seconds. A later call finds the camera ready."""
 
         def see(frames: list[HandFrame]) -> None:
             self._loop.call_soon_threadsafe(self._see, frames)

@@ -31,7 +31,7 @@ class Flow:
         self.doubt = 0.0
         """Roughly the error to expect, as a share of the hand's diagonal."""
         self.trust: Array = np.ones(len(joints), np.float32)
-        """For each joint, from 1 down, as it travels or is lost."""
+        """A factor on each joint's score. It starts at 1, and falls as the joint travels or is lost."""
 
     @property
     def bend(self) -> float:

@@ -32,7 +32,7 @@ class Hand:
     present_t: float
     reads: int = 1
     activity: float = _IDLE
-    """How fast its fingers have moved of late. It starts undecided."""
+    """How fast its fingers have moved of late. It starts on the border between idle and busy."""
 
     @classmethod
     def sighted(cls, frame: Frame, sighting: Sighting) -> Self:
@@ -40,7 +40,7 @@ class Hand:
         return cls(sighting.joints, sighting.presence, region, flow, frame, frame.t)
 
     def updated(self, frame: Frame, sighting: Sighting) -> Self:
-        """Joints that the network hardly believes in are worse than those that flow carried here."""
+        """If the network is very unsure that a hand is there, the joints from optical flow are kept."""
         joints = sighting.joints if sighting.presence >= PRESENT / 2 else self.joints
         hand = self.sighted(frame, Sighting(joints, sighting.presence))
         hand.reads, hand.present_t = self.reads + 1, frame.t if sighting.presence >= PRESENT else self.present_t

@@ -19,7 +19,7 @@ from typeguard_weights import WEIGHTS
 
 _SURE = 0.7
 _GRACE_S = 0.5
-_PALM_LOGIT = -1.0  # Below MediaPipe's 0, which makes up for searching less often.
+_PALM_LOGIT = -1.0  # MediaPipe uses 0. A lower threshold makes up for searching less often.
 _READS_PER_S = 20.0
 _READS_SAVED = 20.0
 _WATCHING_READS_PER_S, _WATCHING_READS_SAVED = 2.0, 8.0
@@ -72,7 +72,7 @@ class HandTracker:
         for hand in self._hands + self._bystanders:
             hand.joints = hand.flow.follow(frame.image)
         self._watch_bystanders(frame)
-        # The emptier the ration, the more urgent a hand has to be.
+        # The fewer runs of the network are left in the ration, the more urgent a hand must be to get one.
         needed = 0 if self._every_frame else max(1, _READS_LOW / max(self._reads_left, 1e-3))
         self._refresh(frame, [hand for hand in self._hands if hand.urgency(frame.t) >= needed])
         if self._search_is_due(frame.t):
@@ -94,7 +94,8 @@ class HandTracker:
         self._refresh(frame, [hand for hand in old if not hand.has_stayed(frame)])
         self._reads_left = max(0, self._reads_left)  # These reads are not rationed, so they must leave no debt.
         may_search = len(self._hands) < fewest_hands and self._reads_left >= _READS_PER_SEARCH
-        if may_search and (self._movement.since_last(frame) or len(self._hands) < had):
+        is_unsearched = len(self._hands) < had or self._searched_t == -np.inf
+        if may_search and (self._movement.since_last(frame) or is_unsearched):
             self._searches = 0
             self._search(frame, has_spare=False)
 
@@ -121,7 +122,7 @@ class HandTracker:
         return [hand.updated(frame, sighting) for hand, sighting in zip(hands, sightings, strict=True)]
 
     def _watch_bystanders(self, frame: Frame) -> None:
-        """One that moves is followed if there is room, and is otherwise forgotten until a search finds it again."""
+        """A bystander that moves is followed if there is room. Otherwise it is dropped until a search finds it."""
         for hand in [hand for hand in self._bystanders if frame.t - hand.read_t >= OLDEST_KEY_FRAME_S]:
             self._bystanders.remove(hand)
             carried = hand.updated(frame, Sighting(hand.joints, hand.presence))
