@@ -54,6 +54,7 @@ def _wizard(desktop: Desktop, video: Path) -> Iterator[Row]:
     yield "Wizard: preview", f"{len(frames) / _MEASURED_S:.0f} fps, on {share:.0%} of a core"
     yield "Wizard: peak resident memory", peak_mb(wizard.pid)
     yield "Wizard: longest stall, up to its preview", _longest_stall(log)
+    wizard.kill()
     _end_all(desktop)
 
 

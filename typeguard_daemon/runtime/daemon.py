@@ -1,4 +1,4 @@
-"""The daemon's tick: it looks at the desktop and tells the policy. Between ticks it passes input to the engine."""
+"""The daemon's tick: it looks at the desktop and tells the lock policy. Between ticks it passes input to the engine."""
 
 import asyncio
 from collections.abc import Sequence
@@ -106,7 +106,7 @@ class Daemon:
             for item in items:
                 for judgement in self._engine.send(Input(channel, item)):
                     self._sensors[channel].judged(judgement.evidence)
-                    if judgement.evidence.support or not judgement.evidence.weak:  # Or it only asks for a glance.
+                    if judgement.evidence.support or not judgement.evidence.weak:  # Otherwise nothing was judged.
                         self._coverage.judged_at = system.now()
                     if judgement.lock:
                         self._policy.feed(events.Suspected(judgement.channel))
@@ -119,7 +119,7 @@ class Daemon:
         limit = LIMITS[settings.sensitivity]
         self._reporter.judging_with(limit, profile.model if profile else None)
         trial_until = system.from_wall(ends) if ends and settings.mode is Mode.WATCH else NEVER
-        is_overdue = NEVER < trial_until < system.now()  # Nothing locks, and nobody may be looking any more.
+        is_overdue = NEVER < trial_until < system.now()  # An expired trial stops learning: anyone may be typing.
         self._engine.send(Tuning(limit, settings.adapt and not is_overdue))
         self._engine.send(Trial(trial_until))
 
