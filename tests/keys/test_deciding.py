@@ -6,10 +6,11 @@ import pytest
 from tests.typists import typing_keys
 from typeguard_daemon.channels.keys.recording import KEY_CODE, Keys
 from typeguard_daemon.engine.engine import Engine
+from typeguard_daemon.engine.events import DoubtDropped, Input, Unlocked
 from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.engine.replay import Day, replay
 from typeguard_daemon.engine.thresholds import LIMITS
-from typeguard_models.evaluation.keys_days import locks_in_day
+from typeguard_models.evaluation.keys_days import locks_in_day, stretched
 from typeguard_models.evaluation.keys_locks import NO_PAUSE_S, as_stand_in, locks
 from typeguard_models.training.keys_people import joined
 
@@ -45,6 +46,28 @@ def at_random(names, gap_s, count):
 
 def test_the_owner_is_not_locked_straight_after_the_password(engine):
     assert as_stand_in(engine, typing_keys(1, 200, take=3)) == (np.inf, np.inf)
+
+
+def keys_between_doubts(engine, restoring, pause_s=0.0):
+    """`restoring` gives the event that restores trust after the first doubt. Typing resumes after the pause."""
+    engine.handle(Unlocked(-1000.0))
+    keys, counts = stretched(typing_keys(1, 200, take=3), holds=3, gaps=1), []
+    for count in range(len(keys)):
+        (press,) = keys[count : count + 1].shifted(pause_s * len(counts)).presses()
+        if any(judgement.lock for judgement in engine.handle(Input("keys", press))):
+            if counts:
+                return count - counts[0]
+            counts.append(count)
+            engine.handle(restoring(press.down_s))
+    raise AssertionError("It doubted less than twice")
+
+
+def test_a_second_check_is_no_gap_so_one_odd_sentence_does_not_use_up_the_next(setup):
+    after_password, after_check, after_check_and_break = (
+        keys_between_doubts(Engine(RECOGNISERS, [setup], LIMITS["balanced"]), *how)
+        for how in [(Unlocked,), (lambda _: DoubtDropped(),), (lambda _: DoubtDropped(), 100.0)]
+    )
+    assert after_check == after_password >= 45 > after_check_and_break
 
 
 @pytest.mark.parametrize("kind", UNCLEAR)

@@ -62,6 +62,8 @@ class Context:
     """When the owner last answered "that was me"."""
     flagged: bool = False
     """Trust was lost, and the owner has neither answered for that nor been recognised since."""
+    lost_t: float = float("-inf")
+    """The time of the latest evidence that left trust lost."""
     latest: dict[str, "Evidence"] = field(default_factory=dict)
     """The latest evidence of each channel, since trust was last restored."""
     prices: Mapping[str, Array] = field(default_factory=dict)

@@ -96,6 +96,7 @@ class Engine:
         if not evidence.weak:
             self._context.latest[channel] = evidence
         self._context.flagged = trust.lost or (self._context.flagged and evidence.owner_since is None)
+        self._context.lost_t = t if trust.lost else self._context.lost_t
         self._context.judged_t = self._context.judged_t if evidence.weak else t
         if evidence.setup is not None:
             evidence = replace(evidence, setup=self._holders[channel][evidence.setup])

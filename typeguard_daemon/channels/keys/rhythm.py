@@ -29,8 +29,8 @@ _MOST_SUPPORT, _LEAST_SUPPORT = 0.15, -0.2
 _OWNER_LOG_ODDS, _FEWEST_OF_OWNER = 1.5, 15
 _FEWEST_KEYS_AFTER_GAP = 12
 _GAP_WHEN_FLAGGED_S, _FEWEST_KEYS_WHEN_FLAGGED = 5.5, 45
-"""After a lock that nobody has answered for, the password counts as a short gap that is tested late. A stand-in is
-locked again, and an owner's odd sentence is not locked twice."""
+"""After a second check, or a lock that nobody has answered for, typing is tested as after a short gap, but only from
+this many keys on. A stranger is locked again, and an owner's odd sentence is not locked twice."""
 _HARMLESS_LOG_ODDS = 2.5
 _SUSPICION_PER_LOG_ODDS = 4.0
 _CLEARING_LOG_ODDS, _CLEARING_KEYS = 3.0, 150
@@ -90,7 +90,7 @@ class Rhythm:
         keys = Keys.from_presses(list(self._presses)[-CONTEXT_KEYS - HOP_KEYS :])
         rows = self._recogniser.encoder.rows(keys, len(keys) - HOP_KEYS)
         for row, down_s in zip(rows, keys.down_s[-HOP_KEYS:].tolist(), strict=True):
-            gap_s = down_s - max(self._last_t, context.unlocked_t)
+            gap_s = down_s - max(self._previous_t(context), context.unlocked_t)
             self._open_gap_if_due(gap_s, context)
             self._open.add(row)
             self._last_t = down_s
@@ -98,14 +98,18 @@ class Rhythm:
         self._starts_t.append(self._presses[-HOP_KEYS].down_s)
         self._window.append(rows.sum(0))
 
+    def _previous_t(self, context: Context) -> float:
+        """When the last key came. A second check resets the scorer in mid-typing, which must not look like a gap."""
+        return context.lost_t if context.flagged and self._last_t == -math.inf else self._last_t
+
     def _open_gap_if_due(self, gap_s: float, context: Context) -> None:
         """A password counts as a gap, because the person who gives it need not be the one who then types."""
-        is_after_password = self._last_t == -math.inf and context.unlocked_t > context.answered_t
+        is_first_key = self._last_t == -math.inf
         if context.flagged and gap_s < LONG_GAP_S:
             # Typing that has just caused a lock stays unlike the owner's, so its short pauses suggest no new person.
-            if is_after_password:
+            if is_first_key:
                 self._open.open(_GAP_WHEN_FLAGGED_S, _FEWEST_KEYS_WHEN_FLAGGED)
-        elif is_after_password:
+        elif is_first_key and context.unlocked_t > context.answered_t:
             self._open.open(max(gap_s, USUAL_GAP_S), _FEWEST_KEYS_AFTER_GAP)
         elif gap_s >= SHORTEST_GAP_S:
             self._open.open(gap_s, _FEWEST_KEYS_AFTER_GAP)
