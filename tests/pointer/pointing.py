@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from typeguard_daemon.channels.pointer.recording import Pointer, PointerEvent
+from typeguard_daemon.channels.pointer.strokes import strokes_of
+from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES, template_of
 
 
 @dataclass(frozen=True)
@@ -38,3 +40,9 @@ def clicking(hand, clicks, seed=0, rate_hz=125):
         events.append(PointerEvent(t_s - hold_s, "left_down", here.real, here.imag))
         events.append(PointerEvent(t_s, "left_up", here.real, here.imag))
     return Pointer.from_events(events)
+
+
+def enrolment(recogniser, hand, strokes=COMPLETE_STROKES):
+    """A template of that many strokes. They repeat, because encoding hours of use would be slow."""
+    rows = recogniser.encoder.rows(strokes_of(clicking(hand, 200, rate_hz=60)))
+    return template_of(np.resize(rows, (strokes, rows.shape[1])), recogniser.calibration.usual_drift)

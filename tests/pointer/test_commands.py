@@ -9,6 +9,7 @@ from tests.pointer.pointing import BRISK, CAREFUL, clicking
 from tests.typists import typing_keys
 from typeguard_daemon.channels.keys.recording import write_keys
 from typeguard_daemon.channels.pointer.recording import write_pointer
+from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES
 from typeguard_daemon.comparison import compare
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.library import Entry
@@ -60,17 +61,20 @@ def test_the_pointer_counts_for_less_beside_keys_than_alone(folder):
 
 
 def test_replay_locks_only_the_stranger(folder):
-    lines = json_lines("replay", "--owner", folder / "people/brisk", folder / "probes")
+    write_pointer(owner := folder / "hours.pointer.csv", clicking(BRISK, COMPLETE_STROKES // 2, rate_hz=30))
+    lines = json_lines("replay", "--owner", owner, folder / "probes")
     locks = {(line["recording"], line["channel"]) for line in lines if line["event"] == "lock"}
     assert locks == {("careful.pointer.csv", "pointer")}
 
 
-def test_a_replayed_day_enrols_the_pointer_by_itself(folder):
+def test_a_replayed_day_enrols_the_pointer_by_itself_and_locks_nobody_meanwhile(folder):
     brisk, careful, idle = sorted((folder / "probes").iterdir())
     day = (brisk, brisk, careful, idle)
     lines = json_lines("replay", "--day", "--gap", 1, "--owner", folder / "owner.keys.csv", *day)
     assert sum(line["recording"] == brisk.name for line in lines) == (2 * 800 - 400) // 8
-    assert {line["recording"] for line in lines if line["event"] == "lock"} == {careful.name}
+    assert {(line["event"], line["confidence"]) for line in lines if line["recording"] == careful.name} == {
+        ("score", 1)
+    }
 
 
 def test_an_enrolment_from_files_keeps_no_pointer_track(folder):

@@ -1,11 +1,14 @@
 """The pointer in the engine: how little it weighs, and what it enrols from. The people are simulated."""
 
+from dataclasses import replace
+
 import pytest
 
-from tests.pointer.pointing import BRISK, CAREFUL, clicking
+from tests.pointer.pointing import BRISK, CAREFUL, clicking, enrolment
 from tests.service.rig import OWNER, enrolled, recognisers, strangers_keys
 from tests.typists import typing_keys
 from typeguard_daemon.channels.pointer.recording import Pointer
+from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES
 from typeguard_daemon.channels.scoring import Evidence
 from typeguard_daemon.engine import events
 from typeguard_daemon.engine.engine import Engine
@@ -44,11 +47,22 @@ class Desk:
 
 
 @pytest.fixture(scope="module")
-def setups():
+def begun():
+    """The mouse has just got its first template."""
     desk = Desk()
     assert desk.point(clicks=200) == []
-    assert desk.learnt == {"mouse": 1}
+    assert desk.learnt == {"mouse": 400 / COMPLETE_STROKES}
     return desk.engine.setups
+
+
+def grown(begun, strokes):
+    keys, mouse = begun
+    return keys, replace(mouse, enrolled={"pointer": enrolment(recognisers()["pointer"], BRISK, strokes)})
+
+
+@pytest.fixture(scope="module")
+def setups(begun):
+    return grown(begun, COMPLETE_STROKES)
 
 
 def weak(t, support):
@@ -94,12 +108,23 @@ def test_a_stranger_is_glanced_at_early_and_locked_late_and_the_owner_neither(se
     assert glance < 15 and lock > 60
 
 
+def test_until_its_enrolment_is_complete_it_asks_for_glances_and_raises_no_suspicion(begun):
+    desk = Desk(grown(begun, COMPLETE_STROKES - 200))
+    judged = desk.point(CAREFUL, 100, after_s=100)
+    assert any(j.evidence.asks_glance for j in judged) and {j.confidence for j in judged} == {1}
+    assert desk.learnt["mouse"] < 1
+    desk.engine.handle(events.Unlocked(desk.t))
+    desk.point(clicks=110, seed=1)
+    assert desk.learnt == {"mouse": 1}
+    assert desk.point(CAREFUL, 100, after_s=100)[-1].confidence < 0.8
+
+
 def test_use_after_a_password_is_gathered_up_to_the_first_gap():
     desk = Desk()
     desk.point()
     gathered = desk.learnt
     desk.point(after_s=6)
-    assert desk.learnt == gathered == {"mouse": 5 / 50}
+    assert desk.learnt == gathered == {"mouse": 40 / COMPLETE_STROKES}
 
 
 @pytest.mark.parametrize(
@@ -152,7 +177,7 @@ def test_each_device_has_its_own_set_up_and_there_are_only_so_many(setups):
     for number in range(MOST_DEVICES + 2):
         assert desk.point(CAREFUL, device=f"pad {number}") == []
     assert len(desk.learnt) == MOST_DEVICES
-    assert (desk.learnt["mouse"], desk.learnt[f"pad {MOST_DEVICES + 1}"]) == (1, 5 / 50)
+    assert (desk.learnt["mouse"], desk.learnt[f"pad {MOST_DEVICES + 1}"]) == (1, 40 / COMPLETE_STROKES)
 
 
 @pytest.mark.parametrize(("device", "after_s", "glances"), [("new", 10, 1), ("new", 1, 0), ("mouse", 10, 0)])
@@ -186,7 +211,7 @@ def test_an_owner_who_changes_hand_is_locked_once_if_they_say_that_it_was_them(s
     desk.rehearsal = Rehearsal(desk.engine, answers_me)
     assert sum(judgement.lock for judgement in desk.point(CAREFUL, 640, after_s=100)) == locks
     is_afresh = desk.engine.setups[-1].enrolled["pointer"] is not setups[-1].enrolled["pointer"]
-    assert (desk.learnt, is_afresh) == ({"mouse": 1}, answers_me)
+    assert is_afresh == (desk.learnt["mouse"] < 1) == answers_me
 
 
 def test_that_was_me_for_the_keys_leaves_the_pointers_set_up(setups):

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.pointer.pointing import BRISK, CAREFUL, clicking
+from tests.pointer.pointing import BRISK, CAREFUL, clicking, enrolment
 from typeguard_daemon.channels.pointer.channel import HOP_STROKES
 from typeguard_daemon.channels.pointer.recogniser import PointerRecogniser
 from typeguard_daemon.channels.pointer.recording import EVENT_NAMES, Pointer, PointerEvent
@@ -24,6 +24,11 @@ def recogniser():
 @pytest.fixture(scope="module")
 def templates(recogniser):
     return [recogniser.enrol_typing([clicking(hand, 150)]) for hand in (BRISK, CAREFUL)]
+
+
+@pytest.fixture(scope="module")
+def complete(recogniser):
+    return enrolment(recogniser, BRISK)
 
 
 def watch(recogniser, templates, pointer):
@@ -88,8 +93,8 @@ def test_a_set_up_from_live_samples_is_the_one_from_the_recording(recogniser):
     assert live["enrolled"] == pytest.approx(recorded["enrolled"], rel=1e-3, abs=1e-2)
 
 
-def test_live_evidence_is_bounded_and_asks_for_glances_at_the_stranger_only(recogniser, templates):
-    own, other = (watch(recogniser, templates[:1], clicking(hand, 400, seed=2)) for hand in (BRISK, CAREFUL))
+def test_live_evidence_is_bounded_and_asks_for_glances_at_the_stranger_only(recogniser, complete):
+    own, other = (watch(recogniser, [complete], clicking(hand, 400, seed=2)) for hand in (BRISK, CAREFUL))
     assert len(own) == 800 // HOP_STROKES
     assert all(SUPPORT_RANGE[0] <= evidence.support <= SUPPORT_RANGE[1] for evidence in own + other)
     assert not any(evidence.asks_glance for evidence in own)
@@ -100,11 +105,11 @@ def test_evidence_names_the_set_up_that_matched(recogniser, templates):
     assert watch(recogniser, templates, clicking(CAREFUL, 20, seed=2))[-1].setup == 1
 
 
-def test_after_a_break_nothing_of_the_previous_person_counts(recogniser, templates):
+def test_after_a_break_nothing_of_the_previous_person_counts(recogniser, complete):
     stranger = clicking(CAREFUL, 20, seed=3).shifted(200)
     both = Pointer.from_events([*clicking(BRISK, 30, seed=2).events(), *stranger.events()])
-    after = [evidence.support for evidence in watch(recogniser, templates[:1], both) if evidence.t > 200]
-    assert after == [evidence.support for evidence in watch(recogniser, templates[:1], stranger)]
+    after = [evidence.support for evidence in watch(recogniser, [complete], both) if evidence.t > 200]
+    assert after == [evidence.support for evidence in watch(recogniser, [complete], stranger)]
 
 
 def test_an_enrolment_that_grows_step_by_step_is_the_one_from_all_its_use_at_once(recogniser):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tests.pointer.pointing import BRISK, CAREFUL, clicking
+from tests.pointer.pointing import BRISK, CAREFUL, clicking, enrolment
 from tests.service.rig import enrolled, profile_with, recognisers, store_profile, strangers_keys
 from tests.service.test_check import Window, drawn
 from tests.service.test_glance import laptop  # noqa: F401
@@ -50,7 +50,7 @@ def point(rig, monkeypatch):
 
 def enrol_with_mouse(rig, model=None):
     recogniser = recognisers()["pointer"]
-    templates, devices = {"pointer": recogniser.enrol([clicking(BRISK, 150)])}, {"pointer": Device("Desk Mouse")}
+    templates, devices = {"pointer": enrolment(recogniser, BRISK)}, {"pointer": Device("Desk Mouse")}
     mouse = Setup("Desk Mouse", templates, devices=devices, own_model=model or recogniser.model)
     profile = profile_with((enrolled("keys"),))
     ProfileFile(rig.desktop.paths.profile).save(replace(profile, setups=(*profile.setups, mouse)))
@@ -66,19 +66,20 @@ def test_it_says_that_it_is_learning_keeps_that_over_a_restart_and_forgets_it_at
     point(BRISK, 100)
     status = pointer(rig)
     assert (status["enrolled"], status["live"], status["problem"]["code"]) == (False, False, "still_learning")
-    assert "(50%)" in status["problem"]["cause"]
+    assert "(3%)" in status["problem"]["cause"]
     assert rig.ask("profile.show")["setups"][1]["origin"] == "learning"
     rig.wait(lambda: len(rig.stored().setups) == 2)
 
     rig.start().prove()
-    assert pointer(rig)["learnt"] == 0.5
+    assert pointer(rig)["learnt"] == 0.033
     point(BRISK, 100, seed=2)
-    rig.wait(lambda: rig.status["live_channels"] == ["keys", "pointer"])
+    rig.wait(lambda: pointer(rig)["learnt"] == 0.067)
+    assert rig.status["live_channels"] == ["keys"]
     shown = rig.ask("profile.show")["setups"][1]
     assert [shown[key] for key in ("name", "channels", "origin", "camera")] == [
         "Desk Mouse",
         ["pointer"],
-        "learnt",
+        "learning",
         None,
     ]
 
@@ -146,6 +147,7 @@ def test_it_alone_is_not_protection_and_does_not_excuse_the_loss_of_keys(rig, po
     rig.keys_work = False
     status = enrol_with_mouse(rig).start("impaired").status
     assert (status["live_channels"], status["typical_keys_to_lock"]) == (["pointer"], None)
+    assert rig.ask("profile.show")["setups"][1]["origin"] == "learnt"
     assert not rig.parts.policy.known.facts.excused
 
 

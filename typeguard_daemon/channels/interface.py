@@ -76,6 +76,10 @@ class Channel(Kind):
         """Its checks in `typeguard doctor`."""
         return Checkup(situation)
 
+    def completeness(self, template: Template) -> float:
+        """The share of `enough` that a template holds. It is under 1 only while an auxiliary channel's still grows."""
+        return 1.0
+
     def counter(self) -> Callable[[Any], float]:
         """For one take: what each item adds to the enrolment. Input that the recogniser will ignore adds nothing."""
         return lambda _item: 1.0

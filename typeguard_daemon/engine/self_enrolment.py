@@ -15,6 +15,7 @@ from typeguard_daemon.engine.events import Event, Judgement
 from typeguard_daemon.engine.lessons import SHAKEN
 from typeguard_daemon.engine.recognisers import Recognisers
 from typeguard_daemon.engine.setups import MAX_SETUPS, Setup, adding
+from typeguard_daemon.errors import TypeGuardError
 
 MOST_DEVICES = 4
 _STEP = 25
@@ -111,9 +112,10 @@ class SelfEnrolment:
         setup, recogniser = setups[index], self._recognisers[channel]
         if setup.gathered is not None:
             gathered = np.vstack([setup.gathered, sample])
-            if len(gathered) < named(channel).enough:
+            try:
+                return _with(setups, index, replace(setup, enrolled={channel: recogniser.fit(gathered)}, gathered=None))
+            except TypeGuardError:  # There is too little for a template so far.
                 return _with(setups, index, replace(setup, gathered=gathered))
-            return _with(setups, index, replace(setup, enrolled={channel: recogniser.fit(gathered)}, gathered=None))
         samples = self._unlearnt[channel, evidence.device]
         samples.append(sample)
         if len(samples) < _STEP:
@@ -137,10 +139,18 @@ class SelfEnrolment:
         return _with(setups, index, adding(setups[:index] + setups[index + 1 :], new)[-1])
 
 
+def share_learnt(setup: Setup) -> float:
+    """How much of its enrolment a set-up that enrols by itself has gathered. It can lock only at 1."""
+    (channel,) = map(named, setup.devices)
+    if setup.gathered is not None:
+        return len(setup.gathered) / channel.enough
+    return channel.completeness(setup.templates[channel.name])
+
+
 def shares_learnt(setups: Sequence[Setup], channel: str) -> dict[str, float]:
-    """By device, how far its set-up has come. It is 1 for one that is being judged."""
+    """`share_learnt` for each device of the channel."""
     return {
-        setup.devices[channel].name: 1.0 if setup.gathered is None else len(setup.gathered) / named(channel).enough
+        setup.devices[channel].name: share_learnt(setup)
         for setup in setups
         if setup.is_automatic and channel in setup.devices
     }

@@ -170,8 +170,10 @@ def _report(configuration: Configuration, warnings: Sequence[TypeGuardError] = (
 
 
 def _origin(setup: "Setup") -> Literal["enrolled", "vouched", "learning", "learnt"]:
+    from typeguard_daemon.engine.self_enrolment import share_learnt
+
     if setup.is_automatic:
-        return "learnt" if setup.enrolled else "learning"
+        return "learnt" if share_learnt(setup) == 1 else "learning"
     return "enrolled" if setup.sentences else "vouched"
 
 

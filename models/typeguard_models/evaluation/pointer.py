@@ -116,8 +116,7 @@ def print_work(weights: Path, recorded: Sequence[Person], limit: float) -> None:
     recognisers = remembering_recognisers(weights)
     for strokes in (FEWEST_SETUP_STROKES, _PARTIAL_STROKES, COMPLETE_STROKES):
         print_locks(recognisers, people, strokes, limit)
-    for strokes in (_PARTIAL_STROKES, COMPLETE_STROKES):
-        print_locks(remembering_recognisers(weights), list(compress(recorded, ~is_slow)), strokes, limit)
+    print_locks(remembering_recognisers(weights), list(compress(recorded, ~is_slow)), COMPLETE_STROKES, limit)
 
 
 def main(

@@ -6,9 +6,10 @@ from typing import Any
 
 from typeguard_daemon.channels.interface import Channel, LiveRecogniser
 from typeguard_daemon.channels.pointer.recording import Pointer, PointerEvent, read_pointer, write_pointer
-from typeguard_daemon.channels.pointer.template import FEWEST_SETUP_STROKES
+from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES, completeness
 from typeguard_daemon.channels.scoring import Scorer
 from typeguard_daemon.channels.sensing import Activity, Deliver, Sensor
+from typeguard_daemon.recognition import Template
 from typeguard_weights import WEIGHTS
 
 HOP_STROKES = 8
@@ -17,7 +18,7 @@ _SUFFIX = ".pointer.csv"
 
 
 class PointerChannel(Channel):
-    name, title, recording_type, enough = "pointer", "Pointer", Pointer, FEWEST_SETUP_STROKES / HOP_STROKES
+    name, title, recording_type, enough = "pointer", "Pointer", Pointer, COMPLETE_STROKES / HOP_STROKES
     covers, auxiliary = "clicking", True
 
     def readers(self) -> Mapping[str, Callable[[Path], Pointer]]:
@@ -53,6 +54,9 @@ class PointerChannel(Channel):
         from typeguard_daemon.channels.pointer.sensor import PointerSensor
 
         return PointerSensor(deliver)
+
+    def completeness(self, template: Template) -> float:
+        return completeness(template)
 
     def progress(self, amount: float, recent: Sequence[Any]) -> dict[str, Any]:
         return {}

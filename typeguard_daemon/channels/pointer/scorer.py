@@ -14,7 +14,7 @@ from typeguard_daemon.channels.pointer.channel import HOP_STROKES
 from typeguard_daemon.channels.pointer.recording import PointerEvent
 from typeguard_daemon.channels.pointer.strokes import Stroke, StrokeCutter
 from typeguard_daemon.channels.pointer.summary import stroke_count
-from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES, FEWEST_SETUP_STROKES
+from typeguard_daemon.channels.pointer.template import COMPLETE_STROKES, FEWEST_SETUP_STROKES, completeness
 from typeguard_daemon.channels.scoring import Context, Evidence, Scorer
 from typeguard_daemon.recognition import Template
 
@@ -52,7 +52,10 @@ class _Use:
 
 
 class PointerScorer(Scorer):
-    """For a device with no set-up, its evidence has a sample to enrol from, and no support."""
+    """Until a device's enrolment is complete, its evidence has no support: it only enrols and asks for glances.
+
+    An owner can work for an hour in a way that a shorter enrolment has not seen, and would be locked for it.
+    """
 
     def __init__(self, channel: str, load: Callable[[], "PointerRecogniser"]) -> None:
         self._channel, self._load = channel, load
@@ -109,12 +112,13 @@ class PointerScorer(Scorer):
         summary = np.sum(use.window, axis=0, keepdims=True)
         log_odds = self._load().calibration.log_odds(summary, [self._templates[index] for index in own])[0]
         margins = log_odds - self._needed[own]
-        support = _support(margins.max())
+        best = own[int(margins.argmax())]
+        support = _support(margins.max()) if completeness(self._templates[best]) == 1 else 0.0
         carried = 0.0 if context.owner_t > self._weighed_t else self._suspicion
         suspicion, self._weighed_t = max(0.0, carried - _support(margins.max() - _MORE_FOR_NO_GLANCE)), evidence.t
         asks_glance = suspicion >= GLANCE_SUSPICION
         self._suspicion = 0.0 if asks_glance else suspicion
-        return replace(evidence, support=support, setup=own[int(margins.argmax())], asks_glance=asks_glance)
+        return replace(evidence, support=support, setup=best, asks_glance=asks_glance)
 
     def _is_unknown_after_gap(self, t: float, context: Context) -> bool:
         """It is false until the owner has been seen with some device, since every device is unknown before then."""

@@ -75,7 +75,7 @@ class PointerSensor(Sensor):
         if not self._adapts:
             return _NOT_LEARNING
         return TypeGuardError(
-            f"The pointer is still being learnt ({int(100 * self._share)}%), so its use is not judged yet",
+            f"The pointer is still being learnt ({int(100 * self._share)}%), so it cannot lock yet",
             "Keep working: it learns from use that follows your password, or lies between stretches of your typing",
             code="still_learning",
         )

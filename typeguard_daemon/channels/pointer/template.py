@@ -12,7 +12,7 @@ from typeguard_daemon.channels.pointer.summary import stroke_count, traits
 from typeguard_daemon.recognition import Template
 
 FEWEST_SETUP_STROKES, COMPLETE_STROKES = 400, 6000
-"""A set-up is first used after about 12 minutes of pointing. It grows for about three hours, to cover varied work."""
+"""A set-up asks for glances after about 12 minutes of pointing, and may lock after about three hours."""
 _BLOCK_STROKES = 100
 _USUAL_DRIFT_BLOCKS = 10  # The usual drift counts as much as this many blocks of the person's own.
 _ADAPTATION_STROKES = 5000
@@ -30,6 +30,11 @@ def template_of(rows: Array, usual_drift: Array) -> Template:
     drift = (_USUAL_DRIFT_BLOCKS * usual_drift + (weight * unexplained).sum(0)) / (_USUAL_DRIFT_BLOCKS + weight.sum(0))
     template = {"enrolled": whole, "recent": whole.copy(), "drift": np.maximum(drift, usual_drift / 4)}
     return template | ({"blocks": blocks} if stroke_count(whole) < COMPLETE_STROKES else {})
+
+
+def completeness(template: Template) -> float:
+    """The share of a complete enrolment that it holds, up to 1."""
+    return min(1.0, float(stroke_count(template["enrolled"])) / COMPLETE_STROKES)
 
 
 def summary_of(template: Template) -> Array:
