@@ -41,7 +41,7 @@ class OpenGaps:
         self.gaps: list[Gap] = []
 
     def open(self, gap_s: float, fewest: int) -> None:
-        if len(self.gaps) >= _MOST_OPEN:  # The oldest has the most input to go by, and the newest are untested.
+        if len(self.gaps) >= _MOST_OPEN:  # Keeps the oldest, which has most input, and the untested newest.
             self.gaps.remove(min(self.gaps[1:-1], key=lambda gap: gap.log_odds_of_change))
         self.gaps.append(Gap(_log_odds_of_change(gap_s), fewest, np.zeros(1, np.float32)))
 

@@ -45,7 +45,7 @@ class Channel(Kind):
     companions: tuple[type[Timed], ...] = ()
     """Other channels' recordings that `enrol_typing` is also given, in their order among its own."""
     enough: float
-    """How much of it a whole enrolment has, in the unit of `counter`, or in pieces of evidence if it is auxiliary."""
+    """The size of a complete enrolment: in the unit of `counter`, or in pieces of evidence if it is auxiliary."""
     auxiliary = False
     """It enrols by itself from everyday use, and its evidence is weak. So it never stands in for the other channels."""
 

@@ -61,7 +61,7 @@ class Context:
     answered_t: float = float("-inf")
     """When the owner last answered "that was me"."""
     flagged: bool = False
-    """Trust was lost, and the owner has neither answered for that nor been recognised since."""
+    """Trust was lost, and since then the owner has neither said "that was me" nor been recognised."""
     lost_t: float = float("-inf")
     """The time of the latest evidence that left trust lost."""
     latest: dict[str, "Evidence"] = field(default_factory=dict)
@@ -85,9 +85,9 @@ class Context:
         self.input_t = max(self.input_t, ended_t)
 
     def less_prices(self, channel: str, log_odds: Array) -> Array:
-        """(..., templates). A match that falls short of its price soon counts for nothing.
+        """Takes each template's price off (..., templates) log odds, and steepens any that then fall below zero.
 
-        A thin template can rule nobody out, and would otherwise keep every stranger's best match near even odds.
+        A template made from little input rules nobody out, and would keep every stranger's best match near even odds.
         """
         prices = self.prices.get(channel, np.zeros(1))
         net = log_odds - prices
@@ -101,7 +101,7 @@ class Evidence:
     t: float
     channel: str
     support: float
-    """For the owner when positive. Scaled so that the balanced threshold suits a cumulative sum of it."""
+    """Positive for the owner, and negative against. Its CUSUM is compared with the limit."""
     setup: int | None = None
     """The index of the template that matched best, if any was compared."""
     sample: Array | None = None
@@ -109,13 +109,13 @@ class Evidence:
     clears_others: bool = False
     """Whether support may also clear the suspicion that other channels raised. It must be positively the owner's."""
     since_gap: float | None = None
-    """Suspicion from all input since a gap, on the scale of the threshold. None if the owner was recognised since."""
+    """Suspicion from all input since a gap, on the scale of the limit. None if the owner was recognised since."""
     leaning: float = 0.0
     """The log odds that the input since the latest gap is the owner's, if the channel can tell."""
     owner_since: float | None = None
     """All input from this time until `t` is positively the owner's. It holds nothing from before a gap."""
     weak: bool = False
-    """It is an auxiliary channel's: it clears and teaches no other, ends no break, and has no head start."""
+    """It comes from an auxiliary channel. It has a CUSUM of its own, which a break in use does not raise."""
     asks_glance: bool = False
     """There is enough doubt for a look at the face, though not for a lock."""
     device: str = ""

@@ -49,7 +49,7 @@ class Need:
     backed_up: bool = False
     """Another channel can judge."""
     learnt: Mapping[str, float] = field(default_factory=dict)
-    """For an auxiliary channel, by device, the share of a set-up that has been gathered."""
+    """For an auxiliary channel, by device, the share of a complete enrolment that has been gathered."""
 
 
 class Sensor(ABC):

@@ -16,7 +16,7 @@ _GROWTH = 1.2
 class Answer:
     """The answer covers the input that caused the lock, and what follows it up to the next gap.
 
-    After a gap it may be somebody else, whose input is judged as usual and joins only if it matches the new set-up.
+    After a gap it may be somebody else. Their input is judged as usual, and is learnt only if it matches the set-up.
     """
 
     def __init__(self, t: float, locked_for: Sequence[Evidence]) -> None:
@@ -52,7 +52,7 @@ class Answer:
             self._unconfirmed.clear()
 
     def is_due_to_be_fitted(self) -> bool:
-        """True once for each step of growth, and at every piece while the answer still covers the input."""
+        """True after each new piece of evidence that the answer covers, and later once for each growth by _GROWTH."""
         step = 1 if self._is_unbroken else self._fitted * (_GROWTH - 1)
         if is_due := len(self.evidence) >= self._fitted + step:
             self._fitted = len(self.evidence)

@@ -121,7 +121,10 @@ class CountingEngine(Engine):
         return self._in_step[0] if shadow in self._in_step else shadow
 
     def _part_from_the_rest(self, engine: Engine) -> None:
-        """Call it before that engine's scorers are reset. If the others use its key scorer, the next one takes it."""
+        """Makes the engine score keys for itself. Call it before its scorers are reset.
+
+        If the others rely on its key scorer, that scorer is handed to the next of them.
+        """
         if engine not in self._in_step:
             return
         if engine is self._in_step[0] and len(self._in_step) > 1:

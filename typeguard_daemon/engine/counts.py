@@ -15,10 +15,10 @@ Count = Annotated[int, _IN_RANGE]
 @dataclass
 class Counts:
     hours: Annotated[float, _IN_RANGE] = 0.0
-    """Of typing that was judged. Pauses are left out."""
+    """The hours of typing that was judged. Pauses are left out."""
     keys: Count = 0
     locks: Count = 0
-    """Those that were really made, for the typist or the face."""
+    """The locks that were really made, for the typist or the face."""
     someone_else: Count = 0
     """Locks for the typist that the owner says were right."""
     would_lock: dict[Sensitivity, Count] = field(default_factory=lambda: dict.fromkeys(Sensitivity, 0))

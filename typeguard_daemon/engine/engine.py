@@ -18,7 +18,7 @@ from typeguard_daemon.engine.trust import Trust
 
 
 class Engine:
-    """Depends on its events alone, and never on a clock. It keeps asking for a lock until trust is restored."""
+    """It depends on its events alone, and never on a clock. It keeps asking for a lock until trust is restored."""
 
     def __init__(self, recognisers: Recognisers, setups: Sequence[Setup], limit: float) -> None:
         self._trust, self._context = Trust(limit), Context()

@@ -41,7 +41,7 @@ class Trial:
 
 @dataclass(frozen=True)
 class Locked:
-    """The screen is being locked for the engine's doubt. The owner may yet answer for the input that caused it."""
+    """The screen is being locked because trust was lost. The owner may later say that the input was theirs."""
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ class Learner:
         self._answer: Answer | None = None
         self._aged_t: float | None = None
         self._used: set[str] = set()
-        """The set-ups that have recognised the owner since then."""
+        """The names of the set-ups that have recognised the owner since `_aged_t`."""
 
     def is_answered_for(self, evidence: Evidence) -> bool:
         return self._answer is not None and self._answer.covers(evidence)
@@ -102,7 +102,7 @@ class Learner:
         return self._age(evidence.t)
 
     def _start_afresh(self) -> None:
-        """Restoring trust does not show that the earlier input was the owner's, so none of it may teach."""
+        """Restoring trust does not show that the earlier input was the owner's, so none of it may be learnt."""
         self._lessons.drop()
         self._doubted.clear()
         self._answer = None
@@ -136,7 +136,7 @@ class Learner:
         return outcomes
 
     def _fit(self, answer: Answer) -> list[Outcome]:
-        """A channel with too little input joins the set-up when it has enough."""
+        """Makes or refits the answer's set-up. A channel with too little input is left out until it has enough."""
         if not answer.is_due_to_be_fitted():
             return []
         templates = {}
@@ -170,7 +170,7 @@ class Learner:
         self._aged_t, used, self._used = t, self._used, set()
         for index, setup in enumerate(self.setups):
             if setup.is_provisional:
-                # Use is noted hour by hour, so what is left of a long absence still counts.
+                # A set-up that was used starts again from zero, but a long absence since that use still counts.
                 unused_s = passed_s - _AGEING_STEP_S if setup.name in used else setup.unused_s + passed_s
                 self._change(index, replace(setup, unused_s=unused_s))
         return self._drop([setup for setup in self.setups if setup.unused_s >= EXPIRY_S])

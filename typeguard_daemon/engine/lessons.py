@@ -7,12 +7,12 @@ from typeguard_daemon.channels.scoring import Evidence
 from typeguard_daemon.engine.events import Judgement
 
 FIRM, SHAKEN = 0.8, 0.5
-"""Confidence above which input may teach, and below which all that was waiting to teach is dropped."""
+"""Input is learnt only at a confidence of FIRM or more. Below SHAKEN, all that waits to be learnt is dropped."""
 LESSON = 80
-"""Pieces of evidence in one step of adaptation, and how many more must follow them with trust unshaken."""
+"""The pieces of evidence in one step of adaptation. As many more must follow them before they are learnt."""
 QUARANTINE_S = 300.0
 AFTER_UNLOCK_S = 600.0
-"""For this long after a password, input may teach. For as long after a lock with no answer, it may not."""
+"""Input may be learnt for this long after a password. After a lock with no answer, none is learnt for as long."""
 _AGREEMENT_S = 5.0
 _HELD = 2000
 
@@ -23,12 +23,12 @@ def is_firm(judgement: Judgement) -> bool:
 
 
 class Lessons:
-    """Input teaches in the minutes after an unlock, during a trial, or while two channels recognise the owner."""
+    """Input is learnt in the minutes after an unlock, during a trial, or while two channels recognise the owner."""
 
     def __init__(self) -> None:
         self.unlocked_t = self.trial_until = self.flagged_t = -math.inf
         self._waiting: defaultdict[str, deque[tuple[int, Evidence]]] = defaultdict(lambda: deque(maxlen=_HELD))
-        """By channel, each piece with how many had been seen by then."""
+        """By channel, each piece of evidence with the value that `_seen` had when it came."""
         self._seen = 0
         self._latest: dict[str, Evidence] = {}
 

@@ -28,7 +28,7 @@ class Recognisers:
         return {channel: self[channel].model for channel in sorted(channels)}
 
     def set_up(self, recordings: Sequence[object]) -> Setup:
-        """One that is not going to be stored, and so keeps no recordings."""
+        """A set-up for a replay or a try-out. It will not be stored, and so keeps no recordings."""
         return Setup("owner", self.enrol(recordings))
 
     def enrol(self, recordings: Sequence[object]) -> dict[str, Template]:
@@ -36,7 +36,7 @@ class Recognisers:
         return self.enrol_each(recordings)[0]
 
     def enrol_each(self, recordings: Sequence[object]) -> tuple[dict[str, Template], dict[str, TypeGuardError]]:
-        """Also says why a channel is left out: it may have too little input, so long as another has enough."""
+        """The templates, and why each other channel got none. It raises only if no channel could be enrolled."""
         templates, problems = {}, {}
         for channel in CHANNELS:
             if any(isinstance(recording, channel.recording_type) for recording in recordings):

@@ -58,7 +58,7 @@ def replay(engine: Engine, *parts: object) -> Iterator[Judgement]:
 def replay_streams(
     engine: Engine, streams: Mapping[str, Iterable[Item]], unlocked_t: float | None = None
 ) -> Iterator[Judgement]:
-    """With `unlocked_t`, a sitting begins then."""
+    """If `unlocked_t` is given, the replay starts as after a password unlock at that time."""
     rehearsal = Rehearsal(engine)
     rehearsal.feed(events.Paused())
     rehearsal.feed(events.DoubtDropped() if unlocked_t is None else events.Unlocked(unlocked_t))

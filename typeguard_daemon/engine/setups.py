@@ -14,7 +14,7 @@ from typeguard_daemon.recognition import IN_MEMORY_ONLY, Template
 
 MAX_SETUPS = 12
 GROWN = 300
-"""The pieces of evidence, about 900 keys, from which a set-up is no longer provisional."""
+"""A set-up stops being provisional once it has learnt this many pieces of evidence, which is about 900 keys."""
 _PRICE_OF_ANSWER, _PRICE_OF_THINNESS, _PRICE_OF_MANY = 0.5, 2.0, 1.0
 Templates = Mapping[str, Template]
 """By channel."""
@@ -36,7 +36,7 @@ class Setup:
     own_model: str = ""
     """For a set-up that enrols by itself, the model that made it. It has one auxiliary channel and one device."""
     gathered: Array | None = None
-    """Its (N, D) samples, until there are enough for a template."""
+    """For a set-up that enrols by itself, its (N, D) samples, until there are enough for a template."""
 
     @property
     def is_automatic(self) -> bool:
@@ -61,13 +61,13 @@ class Setup:
 
 
 def storable(setups: Sequence[Setup]) -> list[Setup]:
-    """Without the templates that must stay in memory, and without a set-up that has no others."""
+    """The set-ups as they may be saved. Templates that must stay in memory are left out, as is a set-up left empty."""
     kept = [replace(s, enrolled={n: t for n, t in s.enrolled.items() if IN_MEMORY_ONLY not in t}) for s in setups]
     return [stored for stored, whole in zip(kept, setups, strict=True) if stored.enrolled or not whole.enrolled]
 
 
 def prices(setups: Sequence[Setup]) -> list[float]:
-    """The log odds that a match with each set-up must exceed. They offset the extra chance that it gives strangers."""
+    """The log odds that a match with each set-up must exceed. Every added set-up gives strangers one more chance."""
     many = _PRICE_OF_MANY * math.log(max(1, sum(setup.is_answered for setup in setups)))
     return [
         0.0 if setup.pieces is None else _PRICE_OF_ANSWER + many + _PRICE_OF_THINNESS * max(0, 1 - setup.pieces / GROWN)

@@ -9,7 +9,7 @@ BREAK_S = 60.0
 _FULL_BREAK_S = 600.0
 _MOST_HEAD_START = 0.25  # The share of the limit at which suspicion starts after a full break.
 WEAK_LIMIT = 10.0
-"""Weak evidence alone must reach this at any sensitivity. At 7 the pointer locked its owners too often."""
+"""Weak evidence alone must reach this even at a stricter sensitivity, or the pointer would lock owners too often."""
 
 
 class Trust:
@@ -23,7 +23,7 @@ class Trust:
         self._sums: defaultdict[str, float] = defaultdict(float)
         """By channel."""
         self._since_gap: dict[str, float] = {}
-        """The same, for the channels that have a gap open."""
+        """The suspicion from all input since a gap, for each channel that has one open."""
         self._weak_sum = 0.0
         self._last_t: float | None = None
 

@@ -28,7 +28,7 @@ VIEW_BLOCKS = {"posture": slice(BONES.start, POSTURE.stop), "place": PLACE, "siz
 LASTING_BLOCKS = {"shape": SHAPE, "motion": MOTION, "style": STYLE, "pair": PAIR}
 """The camera's roll, zoom and mirror do not change these."""
 BLOCKS = VIEW_BLOCKS | LASTING_BLOCKS
-"""Features in a block vary together. Blocks are judged apart."""
+"""Features in a block vary together. Each block is judged by itself."""
 
 VERSION = 2
 """Raise it when a column changes its meaning, so that stored profiles are rebuilt."""

@@ -11,14 +11,14 @@ from typeguard_daemon.channels.scoring import Context, Evidence
 
 _FIRM_CONFIDENCE = 0.8
 _REFERENCE_WINDOWS = 40
-"""So many are judged in each sitting before it first eases off, so that the sitting's reference is sharp."""
+"""In each sitting, this many windows are judged before it first eases off, to give the sitting a good reference."""
 _CLEAN_WINDOWS = 4
 _LONGEST_S = 120.0
-"""Then a few windows are judged, from which the sitting's reference follows slow changes and the profile learns."""
+"""After this long a few windows are judged again, so that the reference and the profile can follow slow changes."""
 
 
 class Easing:
-    """It serves one sitting. `keys` is their latest evidence, or None if they cannot judge or have paused."""
+    """It serves one sitting. `keys` is the key channel's latest evidence, or None with no keys or in a pause."""
 
     def __init__(self, unlocked_t: float) -> None:
         self.unlocked_t = unlocked_t

@@ -20,7 +20,7 @@ class Pace(Enum):
     """The owner is typing, so the hands cannot have left. Only the picture's health is checked."""
 
     def step_s(self, fps: float) -> float:
-        """The least time from one frame to the next that is taken, so that the nearest to its due time is."""
+        """The least time between two frames that are taken. It is half a frame short, to pick the nearest frame."""
         return self.value - 0.5 / max(fps, _SLOWEST_FPS)
 
 

@@ -94,7 +94,8 @@ class HandScorer(Scorer):
             self._sitting = Sitting(context.unlocked_t)
         glimpse = Glimpse.of(t, window, is_typing(window), [frame.look for frame in self._frames if frame.look])
         keys = context.latest.get(KEYS.name)
-        # The sitting dates a gap from its last window, which easing makes too early. Keys from then show nothing.
+        # The sitting dates a gap from its last window. After easing off that is too early, so it would take keys
+        # from before the hands left as a sign that the owner is back.
         has_left = self._easing.until_t < self._presence.since_t
         if has_left and keys and keys.owner_since is not None and keys.owner_since < self._easing.until_t - HOP_S:
             keys = replace(keys, owner_since=None)

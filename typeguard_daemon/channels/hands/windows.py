@@ -19,7 +19,7 @@ def window_starts(hands: Hands, hop_s: float) -> Array:
     slack_s = max(0.0, hands.t[-1] - hands.t[0] - SPAN_S)
     hops = int(np.ceil(slack_s / hop_s))
     step_s = slack_s / hops if hops else hop_s
-    # Counted from the frames, so that a jump in the clock costs nothing.
+    # Starts are derived from the frames' times, so that a jump in the clock makes no empty windows.
     return np.asarray(
         hands.t[0] + step_s * np.unique(((hands.t - hands.t[0]) / step_s + 1e-6).astype(int).clip(0, hops))
     )

@@ -31,7 +31,7 @@ class Gallery:
         self._settled = key_count(whole) / (key_count(whole) + _SETTLED_KEYS)
 
     def cues(self, summaries: Array) -> Array:
-        """(probes, people, cues). All shrink with the overlap, so that typing that shows little gets even odds."""
+        """(probes, people, cues). All are scaled by `Traits.overlap`, so typing that shows little gets even odds."""
         probes = Traits.of(summaries)
         to_rows = probes.similarity(self._rows).reshape(len(summaries), -1, len(self._settled))
         alike, to_part, to_shifted = to_rows[:, 0], to_rows[:, 1 : PARTS + 2].max(1), to_rows[:, PARTS + 2 :].max(1)
@@ -58,11 +58,11 @@ class Gallery:
 
 def _oddness(traits: Traits) -> Array:
     """How far the rhythm lies from the usual."""
-    return np.asarray(np.log(traits.energy.sum(1) / traits.trust.sum(1) + 1e-6))
+    return np.asarray(np.log(traits.energy.sum(1) / traits.reliability.sum(1) + 1e-6))
 
 
 def _crowding(traits: Traits, cohort: Traits) -> Array:
     """Cohort normalisation: the mean cosine to the nearest people. Matching a common rhythm is weaker evidence."""
-    nearest = math.ceil(_CROWD_SHARE * len(cohort.trust))
+    nearest = math.ceil(_CROWD_SHARE * len(cohort.reliability))
     likeness = np.sort(traits.similarity(cohort), axis=1)[:, ::-1]
     return np.asarray(likeness[:, :nearest].sum(1) / max(nearest, 1))

@@ -14,7 +14,7 @@ KEY_NAMES = (
     *("left_bracket", "right_bracket", "left", "right", "up", "down", "home", "end", "page_up", "page_down"),
     *NUMPAD,
 )
-"""Physical keys by their US-layout names. Weights and profiles use the positions, so only append."""
+"""Physical keys by their US-layout names. Weights and profiles store indices into it, so only append."""
 KEY_CODE = {name: code for code, name in enumerate(KEY_NAMES)}
 
 _PRINTED = {

@@ -21,7 +21,7 @@ _PACE_KEPT_S = 5.0  # A password manager waits between two fields.
 
 @dataclass(frozen=True)
 class _Steadiness:
-    """So many keys in a row are a program's if their gaps and holds vary by at most `spread_s` plus a share."""
+    """A run of `keys` presses is a program's if its gaps and holds vary by at most `spread_s` plus their share."""
 
     keys: int
     spread_s: float
@@ -75,7 +75,7 @@ class ProgramDetector:
         self._stalled = 0
 
     def add(self, press: KeyPress) -> list[bool]:
-        """Whether a program typed it, for each press that can now be told, oldest first."""
+        """Whether a program typed it, for each press that can now be decided, oldest first."""
         self._waiting.append(press)
         told: list[bool] = []
         while self._waiting and (verdicts := self._tell()):

@@ -18,7 +18,7 @@ from typeguard_daemon.recordings import units
 from typeguard_daemon.recordings.table import Table, read_table
 
 _NUMERIC_CODE = re.compile(r"\W*(?:0x[0-9a-f]+|\d+(?:\.0)?)\W*", re.IGNORECASE)
-_MOST_CODES, _MOST_UNKNOWN = 0.05, 0.25  # Shares of the rows.
+_MOST_CODES, _MOST_UNKNOWN = 0.05, 0.25  # As shares of a file's rows.
 _FEWEST_TO_REFUSE = 3
 
 

@@ -25,28 +25,28 @@ def weight_per_key(summaries: Rows) -> Rows:
 class Traits:
     """Summaries made ready for comparison. Each field is (N, traits)."""
 
-    trust: Rows
+    reliability: Rows
     """From 0 to 1, by how often the keys showed the trait."""
     value: Rows
-    """The trait's weighted mean, times the trust."""
+    """The trait's weighted mean, times the reliability."""
     energy: Rows
-    """Its square, times the trust."""
+    """Its square, times the reliability."""
 
     @classmethod
     def of(cls, summaries: Rows) -> Self:
         traits = summaries.shape[-1] // 2
         weight = summaries[..., traits:-1] + 1e-3
-        mean, trust = summaries[..., :traits] / weight, weight / (1 + weight)
-        return cls(trust, mean * trust, mean**2 * trust)
+        mean, reliability = summaries[..., :traits] / weight, weight / (1 + weight)
+        return cls(reliability, mean * reliability, mean**2 * reliability)
 
     def similarity(self, others: Self) -> Rows:
         """(self, others) cosines in which a trait counts as far as both sides have shown it."""
-        energies = _products(self.energy, others.trust) * _products(self.trust, others.energy)
+        energies = _products(self.energy, others.reliability) * _products(self.reliability, others.energy)
         return _products(self.value, others.value) / (energies + 1e-3) ** 0.5
 
     def overlap(self, others: Self) -> Rows:
         """(self, others) shares of the traits that both sides have shown: how much their similarity rests on."""
-        return _products(self.trust, others.trust) / self.trust.shape[-1]
+        return _products(self.reliability, others.reliability) / self.reliability.shape[-1]
 
 
 def _products(rows: Rows, others: Rows) -> Rows:

@@ -30,7 +30,7 @@ _NEEDED_LOG_ODDS = (-2.0, 1.0)
 A short enrolment has seen fewer of the owner's kinds of work, so less is asked of a match with it.
 """
 _MORE_FOR_NO_GLANCE = 0.75
-"""In log odds. A needless glance costs the owner nothing, so doubt that could never lock may still ask for one."""
+"""The CUSUM for glances asks for this much more in log odds, because a needless glance costs the owner nothing."""
 _SUPPORT_PER_LOG_ODDS = 0.4
 SUPPORT_RANGE = (-0.125, 0.5)
 """The bounds on one piece of evidence. The lower is small, because an owner can point oddly for many minutes."""

@@ -72,7 +72,7 @@ class StrokeCutter:
         return self._cut(REST)
 
     def span_s(self, stroke: Stroke) -> tuple[float, float]:
-        """When the hand was at work in the stroke that was just given. The wait before it is left out."""
+        """The start and end of the stroke that was just returned. The wait before it is left out."""
         first = stroke.ticks[0] if stroke.ticks else stroke.end
         return self._first_s + first * TICK_S, self._first_s + stroke.end * TICK_S
 

@@ -38,7 +38,7 @@ def completeness(template: Template) -> float:
 
 
 def summary_of(template: Template) -> Array:
-    """Half of it is always the enrolment, however much has been learnt since."""
+    """The summary that use is compared with. Half of it is always the enrolment, however much is learnt later."""
     return np.asarray((template["enrolled"] + template["recent"]) / 2)
 
 

@@ -15,7 +15,7 @@ _ALIGNED_LANDMARKS = [33, 133, 362, 263, 2]
 _ALIGNED_PLACES = (
     np.array([0.1206 + 0.2137j, 0.3341 + 0.2291j, 0.6461 + 0.2290j, 0.8596 + 0.2135j, 0.4901 + 0.6278j]) - (0.5 + 0.5j)
 ) / 1.5
-"""Where dlib puts them, in a square of side 1 around zero, with the margin of a quarter that it was trained with."""
+"""Where dlib's encoder expects those landmarks, in a square of side 1 around zero. 1.5 allows for its margin."""
 _CHEEKS, _FOREHEAD_AND_CHIN = [234, 454], [10, 152]
 _INNER_FACE = np.s_[35:125, 35:115]
 _MOST_TURN, _LEAST_BRIGHTNESS, _LEAST_SHARPNESS = 30, 15, 2

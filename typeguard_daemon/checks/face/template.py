@@ -34,7 +34,7 @@ class OwnerFace:
         return replace(self, template=as_enrolled(self.template))
 
     def taught_as(self, other: Self) -> Self:
-        """`other`, if it is this enrolment with added looks."""
+        """Returns `other` if it is this same enrolment with added looks, and otherwise this face unchanged."""
         return other if np.array_equal(other.template["looks"][0], self.template["looks"][0]) else self
 
 

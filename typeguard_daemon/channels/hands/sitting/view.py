@@ -38,7 +38,7 @@ class ViewChange:
         parts = np.array([*map(_log_factor, before, after), line])
         turn, zoom = _agreed(parts.imag), _agreed(parts.real)
         best = complex(np.nan_to_num(_log_factor(before, after)))
-        # What is undone needs only the mean of the hands to agree with the line, or a slight turn would be missed.
+        # For `factor`, only the two hands' mean must agree with the line. Otherwise a slight turn would be missed.
         on_average = np.array([unseen.mean(parts[:2]), line])
         most = _BEYOND_AGREEMENT * np.array([_agreed(on_average.real), _agreed(on_average.imag)])
         factor = np.exp(complex(*np.clip([best.real, best.imag], -most, most)))

@@ -30,7 +30,7 @@ class Flow:
         self._first_points = self._points
         self.doubt = 0.0
         """Roughly the error to expect, as a share of the hand's diagonal."""
-        self.trust: Array = np.ones(len(joints), np.float32)
+        self.reliability: Array = np.ones(len(joints), np.float32)
         """A factor on each joint's score. It starts at 1, and falls as the joint travels or is lost."""
 
     @property
@@ -50,7 +50,7 @@ class Flow:
         lost = (found[:, 0] == 0) | (lengths > _LONGEST_STEP)
         steps[lost], lengths[lost] = 0, _LONGEST_STEP / 4
         self._patch, self._points = patch, self._points + steps
-        self.trust /= 1 + lengths * (2 / _PATCH_DIAGONAL)
+        self.reliability /= 1 + lengths * (2 / _PATCH_DIAGONAL)
         self.doubt += float(lengths.mean()) / _PATCH_DIAGONAL
         return np.asarray(self._points * self._shrink + self._corner)
 

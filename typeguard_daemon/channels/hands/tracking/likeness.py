@@ -1,4 +1,4 @@
-"""Whether a hand is still in its place, told from thumbnails. It costs a small part of what the network does."""
+"""Whether a hand is still in its place, told from thumbnails. That costs far less than running the network."""
 
 import cv2
 import numpy as np

@@ -40,7 +40,7 @@ class PalmDetector:
     def __call__(self, image: Image, least_logit: float = 0, view: Region | None = None) -> list[Region]:
         """Where to look for hands, the likeliest first.
 
-        `view` is an upright square to search. Where it overhangs the picture, the edge is drawn out, which gives a
+        `view` is an upright square to search. Where it overhangs the picture, the edge is repeated, which gives a
         hand whose wrist is cut off something like an arm.
         """
         view, border = (view, cv2.BORDER_REPLICATE) if view else (whole_picture(image), cv2.BORDER_CONSTANT)

@@ -92,7 +92,7 @@ class HandTracker:
         self._bystanders, had = [], len(self._hands)
         old = [hand for hand in self._hands if frame.t - hand.read_t >= OLDEST_KEY_FRAME_S]
         self._refresh(frame, [hand for hand in old if not hand.has_stayed(frame)])
-        self._reads_left = max(0, self._reads_left)  # These reads are not rationed, so they must leave no debt.
+        self._reads_left = max(0, self._reads_left)  # These runs are outside the ration, so they must not overdraw it.
         may_search = len(self._hands) < fewest_hands and self._reads_left >= _READS_PER_SEARCH
         is_unsearched = len(self._hands) < had or self._searched_t == -np.inf
         if may_search and (self._movement.since_last(frame) or is_unsearched):
@@ -109,7 +109,7 @@ class HandTracker:
         joints, score = np.full((2, JOINTS, 2), np.nan, np.float32), np.zeros((2, JOINTS), np.float32)
         sides = self._sides.assign([hand.region for hand in self._hands], frame.width)
         for side, hand in zip(sides, self._hands, strict=True):
-            joints[side], score[side] = hand.joints, hand.presence * hand.flow.trust
+            joints[side], score[side] = hand.joints, hand.presence * hand.flow.reliability
         return HandFrame(frame.t, joints, score)
 
     def _refresh(self, frame: Frame, due: list[Hand]) -> None:
