@@ -8,7 +8,8 @@ from typing import Any
 import secretstorage
 from keyring.backend import KeyringBackend
 from keyring.backends import SecretService
-from secretstorage.util import SS_PATH, DBusAddressWrapper
+from secretstorage.defines import SS_PATH
+from secretstorage.util import DBusAddressWrapper
 
 from typeguard_daemon.errors import TypeGuardError
 
