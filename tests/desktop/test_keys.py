@@ -3,6 +3,7 @@ import queue
 import struct
 import sys
 import time
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -232,3 +233,18 @@ def test_a_change_of_the_evdev_setting_is_tried_at_once():
     keyboard.tend(0, evdev=False)
     keyboard.tend(0.1, evdev=True)
     assert keyboard.live
+
+
+def test_an_empty_xauthority_file_puts_nothing_into_a_commands_json(bare_desktop):
+    bare_desktop.start_display()
+    Path(bare_desktop.env["HOME"], ".Xauthority").touch()
+    script = """
+from typeguard_daemon.desktop import idle, keys, pointer, session
+from typeguard_daemon.desktop.linux.locking.x11_cover import X11Cover
+keys.open_listener(print, False).close()
+pointer.open_listener(False).close()
+assert idle.monitor(session.connect())._active_on_x11() is not None
+X11Cover().owner()
+"""
+    done = bare_desktop.run(sys.executable, "-c", script)
+    assert (done.stdout, "no xauthority details" in done.stderr) == ("", True)

@@ -1,6 +1,7 @@
 """What is particular to each pointer listener. What they share is in `test_interface.py`."""
 
 import os
+import select
 import struct
 from types import SimpleNamespace
 
@@ -115,6 +116,17 @@ def test_x11_names_the_device_that_took_over_and_notices_a_lost_display(enter_sy
     user.desktop.close()
     wait_until(lambda: not listener.read() and not listener.alive())
     listener.close()
+
+
+def test_x11_closes_while_events_wait_unread(enter_system):
+    user = enter_system("linux")
+    listener = pointer.open_listener(evdev=False)
+    wait_until(lambda: user.move_pointer(30, 40) or listener.read())
+    user.click_and_scroll()
+    socket = listener._stream.socket
+    wait_until(lambda: select.select([socket], [], [], 0)[0])
+    listener.close()
+    assert (socket.fileno(), listener.alive()) == (-1, False)
 
 
 def test_macos_tells_a_trackpad_from_a_mouse_and_notices_a_disabled_tap(enter_system):

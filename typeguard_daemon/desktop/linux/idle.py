@@ -64,15 +64,16 @@ class IdleMonitor:
             return False
 
     def _active_on_x11(self) -> bool | None:
-        import Xlib.display
-        import Xlib.error
+        from Xlib.error import DisplayError
+
+        from typeguard_daemon.desktop.linux.x11_connection import LOST, connect
 
         try:
-            self._x11 = self._x11 or Xlib.display.Display()
+            self._x11 = self._x11 or connect()
             if not self._x11.has_extension("MIT-SCREEN-SAVER"):
                 return None
             return bool(self._x11.screen().root.screensaver_query_info().idle < values.RECENT_INPUT_S * 1000)
-        except (Xlib.error.DisplayError, Xlib.error.ConnectionClosedError, OSError):
+        except (DisplayError, *LOST):
             self._x11 = None
             return None
 

@@ -3,17 +3,17 @@
 import select
 import socket
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 
 from Xlib import X
-from Xlib.display import Display
 from Xlib.error import DisplayError, XError
 from Xlib.ext import record
 
 from typeguard_daemon.desktop.linux import key_names
 from typeguard_daemon.desktop.linux.keys import NoDisplay
 from typeguard_daemon.desktop.linux.x11_clock import ServerClock
-from typeguard_daemon.desktop.linux.x11_record import LOST, EventStream
+from typeguard_daemon.desktop.linux.x11_connection import LOST, connected
+from typeguard_daemon.desktop.linux.x11_record import EventStream
 from typeguard_daemon.desktop.presses import Edge, OnEdge
 from typeguard_daemon.errors import TypeGuardError
 
@@ -26,12 +26,12 @@ class X11Listener:
         self._on_edge = on_edge
         with ExitStack() as connections:
             try:
-                self._control = _connect(connections)
+                self._control = connections.enter_context(connected())
                 if not self._control.has_extension(record.extname):
                     cause = "The X server does not let keys be heard"
                     raise TypeGuardError(cause, "Enable its RECORD extension", code="no_record_extension")
                 self._clock = ServerClock(self._control)
-                self._stream = EventStream(_connect(connections), X.KeyPress, X.KeyRelease)
+                self._stream = connections.enter_context(closing(EventStream(X.KeyPress, X.KeyRelease)))
             except (DisplayError, XError, *LOST) as error:
                 raise NoDisplay from error
             self._connections = connections.pop_all()
@@ -60,14 +60,3 @@ class X11Listener:
                 for kind, code, stamp_ms, _, _, modifiers in events:
                     shortcut = bool(modifiers & _SHORTCUT_MASK)
                     self._on_edge(Edge(code, key_names.from_x11(code), kind == X.KeyPress, when(stamp_ms), shortcut))
-
-
-def _connect(connections: ExitStack) -> Display:
-    connection = Display()
-    connections.callback(_disconnect, connection)
-    return connection
-
-
-def _disconnect(connection: Display) -> None:
-    with suppress(*LOST):
-        connection.close()

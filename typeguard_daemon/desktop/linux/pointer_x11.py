@@ -5,16 +5,16 @@ The server queues events until they are read, so no thread is needed.
 
 import math
 from collections import deque
-from contextlib import suppress
+from contextlib import ExitStack, closing
 
 from Xlib import X
-from Xlib.display import Display
 from Xlib.error import DisplayError, XError
 from Xlib.ext import record, xinput
 
 from typeguard_daemon.desktop.linux.keys import NoDisplay
 from typeguard_daemon.desktop.linux.x11_clock import ServerClock
-from typeguard_daemon.desktop.linux.x11_record import LOST, Event, EventStream
+from typeguard_daemon.desktop.linux.x11_connection import LOST, connected
+from typeguard_daemon.desktop.linux.x11_record import Event, EventStream
 from typeguard_daemon.desktop.pointing import Report, Reports
 from typeguard_daemon.errors import TypeGuardError
 
@@ -31,7 +31,7 @@ _BUTTONS = {
 class X11Pointer:
     def __init__(self) -> None:
         self._reports, self._alive = Reports(), True
-        self._connections: list[Display] = []
+        self._connections = ExitStack()
         self._switches: deque[tuple[int, str]] = deque()
         """When each device took over the pointer, by the server's clock."""
         try:
@@ -54,12 +54,10 @@ class X11Pointer:
 
     def close(self) -> None:
         self._alive = False
-        while self._connections:  # Closing a connection also frees its RECORD context.
-            with suppress(*LOST):
-                self._connections.pop().close()
+        self._connections.close()
 
     def _connect(self) -> None:
-        self._connections.append(control := Display())
+        control = self._connections.enter_context(connected())
         if not (control.has_extension(record.extname) and control.has_extension(xinput.extname)):
             self.close()
             cause = "The X server does not let the pointer be followed"
@@ -73,9 +71,7 @@ class X11Pointer:
         masters = control.xinput_query_device(xinput.AllMasterDevices).devices
         master = next(device for device in masters if device.use == xinput.MasterPointer)
         self._master, self._device = master.deviceid, self._name_of(master.classes[0].sourceid)
-
-        self._connections.append(recording := Display())
-        self._stream = EventStream(recording, X.ButtonPress, X.MotionNotify)
+        self._stream = self._connections.enter_context(closing(EventStream(X.ButtonPress, X.MotionNotify)))
 
     def _note_switches(self) -> None:
         while self._control.pending_events():

@@ -8,11 +8,10 @@ import socket
 import struct
 from contextlib import suppress
 
-from Xlib.display import Display
-from Xlib.error import ConnectionClosedError
 from Xlib.ext import record
 
-LOST = (ConnectionClosedError, OSError)
+from typeguard_daemon.desktop.linux.x11_connection import connect
+
 Event = tuple[int, int, int, int, int, int]
 """The type, the key or button, the server's time, x and y on the screen, and the mask of held modifiers."""
 
@@ -29,9 +28,10 @@ _EVENT = struct.Struct("=BB2xI12xhh4xH2x")
 
 
 class EventStream:
-    """Takes over `connection`, which can carry nothing else afterwards. Closing that ends the stream."""
+    """The events of a range of types. It has a connection of its own, since one that records can do nothing else."""
 
-    def __init__(self, connection: Display, first_type: int, last_type: int) -> None:
+    def __init__(self, first_type: int, last_type: int) -> None:
+        connection = connect()
         wanted = _NOTHING_ELSE | {"device_events": (first_type, last_type)}
         context = connection.record_create_context(0, [record.AllClients], [wanted])
         connection.sync()
@@ -62,3 +62,7 @@ class EventStream:
             at = end
         self._unread = data[at:]
         return events
+
+    def close(self) -> None:
+        """Closes only the socket. python-xlib's own close would read the waiting events, and raise an error on them."""
+        self.socket.close()

@@ -8,9 +8,10 @@ existed when the grab was first seen.
 from typing import Any
 
 from Xlib import X
-from Xlib.display import Display
-from Xlib.error import ConnectionClosedError, DisplayError, XError
+from Xlib.error import DisplayError, XError
 from Xlib.ext.res import LocalClientPIDMask
+
+from typeguard_daemon.desktop.linux.x11_connection import LOST, connect
 
 _COVERED = 0.95  # xsecurelock leaves a margin, which it fills through the compositor.
 UNKNOWN_PROCESS = 0
@@ -36,7 +37,7 @@ class X11Cover:
             self._cover = self._look()
         except XError:  # A window went away while it was being looked at.
             self._cover = None
-        except (DisplayError, ConnectionClosedError, OSError):
+        except (DisplayError, *LOST):
             self._display = self._cover = self._before_grab = None
         return self._cover[1] if self._cover else None
 
@@ -60,7 +61,7 @@ class X11Cover:
         return (window, self._process_of(window)) if window else None
 
     def _connect(self) -> None:
-        self._display = Display()
+        self._display = connect()
         root = self._display.screen().root
         root.change_attributes(event_mask=X.FocusChangeMask)
         self._probe = root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
