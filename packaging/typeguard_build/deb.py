@@ -39,9 +39,8 @@ def place_system_files(tree: Path) -> None:
         (tree / folder).mkdir(parents=True, exist_ok=True)
         for source in sources:
             source.copy_into(tree / folder, preserve_metadata=True)
-    _, unit = (TEMPLATES / "typeguard.service").read_text(encoding="utf-8").split("[Unit]\n")
-    # A login screen runs as a system user, and would start a daemon once an admin has enabled it for everyone.
-    unit = "[Unit]\nConditionUser=!@system\n" + unit.replace("/usr/local/bin/", "/usr/bin/")
+    template = (TEMPLATES / "typeguard.service").read_text(encoding="utf-8")
+    unit = template[template.index("[Unit]") :].replace("/usr/local/bin/", "/usr/bin/")
     (units := tree / "usr/lib/systemd/user").mkdir(parents=True)
     (units / "typeguard.service").write_text(unit, encoding="utf-8")
 

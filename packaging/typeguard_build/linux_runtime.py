@@ -49,7 +49,6 @@ def _unpack_python(prefix: Path, licences: Path) -> None:
         # The name holds no version, so that what users' login items name outlasts an upgrade of Python.
         (prefix / "bin").mkdir()
         subprocess.run(["strip", "-o", prefix / "bin" / "python3", python / "bin" / "python3"], check=True)
-    remove(matches(licences, "pip"))  # micromamba adds pip unasked, and it is not kept.
 
 
 def _trim_qt(site_packages: Path) -> None:

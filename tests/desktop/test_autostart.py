@@ -44,6 +44,12 @@ def test_the_unit_agrees_with_the_daemon():
     assert unit["Service"]["Environment"] == f"{SANDBOX_VARIABLE}=1"
 
 
+def test_the_unit_for_every_user_skips_the_login_screen_and_a_users_own_always_starts(desktop):
+    Systemd().install()
+    assert "\nConditionUser=!@system\n" in (TEMPLATES / "typeguard.service").read_text()
+    assert "Condition" not in Systemd().path.read_text()
+
+
 @pytest.mark.parametrize("has_compiler", [True, False])
 def test_the_launchd_agent_runs_the_bundle(desktop, has_compiler):
     needs.program("cc")

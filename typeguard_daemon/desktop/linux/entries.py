@@ -36,6 +36,7 @@ def _write_ini(path: Path, parser: configparser.ConfigParser) -> None:
 
 def write_unit(path: Path) -> None:
     unit = _read_ini(UNIT)
+    del unit["Unit"]["ConditionUser"]  # A user who installs it wants it, even one whose id is a system user's.
     service = unit["Service"]
     service["ExecStart"] = _quoted([*launchers.own_command(), "run"], _UNIT_ESCAPES)
     service["Environment"] = _quoted([service["Environment"], *launchers.own_environment()], _UNIT_ESCAPES)
