@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.waiting import PATIENCE_S
-from typeguard_daemon.desktop.windows import autostart, security
+from typeguard_daemon.desktop.windows import autostart, files, security
 from typeguard_daemon.desktop.windows.installer import __main__ as installer
 from typeguard_daemon.desktop.windows.installer import folders, programs, registration
 from typeguard_daemon.desktop.windows.win32 import registry_value, winreg
@@ -62,6 +62,13 @@ def test_a_copy_that_fails_leaves_the_installed_version_whole(tmp_path, monkeypa
     with pytest.raises(OSError, match="full"):
         folders.put(second, app)
     assert (contents(app.parent), (app / "kept").read_text()) == (before, "first")
+
+
+def test_the_new_version_number_shows_only_when_every_other_file_is_in_place(tmp_path, monkeypatch):
+    placed = []
+    monkeypatch.setattr(files, "replace", lambda _, path: placed.append(path.name))
+    folders.put(release(tmp_path / "first", "daemon-2.dist-info/METADATA", "weights/keys"), tmp_path / "home" / "app")
+    assert placed == ["program.exe", "keys", "METADATA"]
 
 
 def test_registering_twice_is_undone_by_unregistering_once_and_users_add_no_items_of_their_own(user, tmp_path):

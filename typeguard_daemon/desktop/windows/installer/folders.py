@@ -25,7 +25,8 @@ def put(source: Path, target: Path) -> None:
     try:
         old, new = _files_in(target), _files_in(source)
         same = {name for name in old & new if filecmp.cmp(source / name, target / name, shallow=False)}
-        changed = sorted(new - same)
+        # A daemon restarts when it sees a new version number, so the files that hold those go in last.
+        changed = sorted(new - same, key=lambda name: (name.name == "METADATA", name))
         _make_folders(staged, changed)
         for name in changed:
             # Only the content is copied, so that each file takes the rights of Program Files and not the download's.
