@@ -37,7 +37,7 @@ def install_locked(site_packages: Path, platform: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run([*UV, "build", "--wheel", "--out-dir", folder, ROOT], check=True)
         subprocess.run([*install, "--no-deps", *Path(folder).glob("*.whl")], check=True)
-    # The commands name this Python's path, and the records name the wheel's path and the time.
+    # These would leak details of the build: the scripts hold this Python's path, and pip's records the wheel's path.
     shutil.rmtree(site_packages / "bin")
     for pattern in (".lock", "*.dist-info/direct_url.json", "*.dist-info/uv_cache.json", "*.dist-info/RECORD"):
         for path in site_packages.glob(pattern):

@@ -46,7 +46,7 @@ def _unpack_python(prefix: Path, licences: Path) -> None:
         shutil.copytree(python / _STANDARD, prefix / _STANDARD, symlinks=True)
         for library in python.glob("lib/*.so.*"):
             shutil.copy(library, prefix / "lib", follow_symlinks=False)
-        # The name holds no version, so that what users' login items name outlasts an upgrade of Python.
+        # Users' login items hold this path, so it has no version in it, and still works after an upgrade of Python.
         (prefix / "bin").mkdir()
         subprocess.run(["strip", "-o", prefix / "bin" / "python3", python / "bin" / "python3"], check=True)
 

@@ -7,7 +7,7 @@ from typeguard_build.environment import LOCK, PYPROJECT, PYTHON, UV, project
 
 
 def pins(requirements: str) -> dict[str, str]:
-    """The version of each library in a compiled list of requirements."""
+    """The version of each library in the text of a lock file."""
     return dict(re.findall(r"^([\w-]+)==([\w.]+)", requirements, re.MULTILINE))
 
 

@@ -38,11 +38,11 @@ def add_runtime(app: Path) -> None:
 
 
 def _add_command(app: Path, launcher: Path) -> None:
-    """As pip makes one: a launcher, a line that names Python, and a zip. A batch file would expand its arguments.
+    """Makes typeguard.exe as pip would: a launcher, a #! line and a zip. A batch file would expand % in arguments.
 
     It has a folder of its own, so that the PATH gains no Python and no DLL.
     """
-    script = io.BytesIO()  # The launcher finds its line by the zip's offsets, which must therefore start at zero.
+    script = io.BytesIO()  # Built apart, as the launcher finds the #! line only if the zip's offsets start at zero.
     with zipfile.ZipFile(script, "w") as archive:
         archive.writestr(zipfile.ZipInfo("__main__.py"), "import typeguard_daemon.__main__\n")
     (command := app / "bin" / "typeguard.exe").parent.mkdir()

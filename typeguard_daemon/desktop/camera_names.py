@@ -1,4 +1,4 @@
-"""From the names that settings and profiles keep to what is opened: a camera's number, or a video file."""
+"""Converts between the camera names in settings and profiles, and what is opened: a number, or a video file."""
 
 from pathlib import Path
 

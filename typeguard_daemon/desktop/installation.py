@@ -8,7 +8,7 @@ from pathlib import Path
 PACKAGE = Path("/usr/lib/typeguard")
 """Where the Debian package keeps its Python."""
 STAMP = Path("/var/lib/typeguard/installed")
-"""The package writes new text here when its files are all in place, and deletes it before they go."""
+"""The Debian package rewrites this file once its other files are in place, and deletes it before removing them."""
 
 
 def is_package() -> bool:
@@ -22,7 +22,11 @@ def _version() -> str | None:
 
 
 def _identity() -> str | None:
-    """The package's version would not do: it shows before all files are in place, and a rebuild may keep it."""
+    """Text that changes with each upgrade, or None if TypeGuard is not installed.
+
+    The Debian package uses its stamp file. Its version number changes before all the files are in place, and does not
+    change when the same version is built again.
+    """
     if not is_package():
         return _version()
     with suppress(FileNotFoundError):
@@ -38,5 +42,5 @@ class Installation:
         return _identity() not in {self._identity, None}
 
     def removed(self) -> bool:
-        """Only root can remove the package. Anyone at the keyboard could remove a user's own installation."""
+        """A removal stops the daemon with no lock, so only the Debian package's counts: that takes root."""
         return is_package() and _identity() is None

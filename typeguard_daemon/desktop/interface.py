@@ -28,7 +28,7 @@ class Link(Protocol):
 
 
 _OwnLink = Any
-"""The Link from the same folder's `session.connect`."""
+"""The Link that the same system's `session.connect` gives. Its type differs from system to system."""
 
 
 class Session(Protocol):
@@ -45,7 +45,7 @@ class Screen(Protocol):
     def lockers(self) -> list[str]: ...
     @property
     def sees_locks(self) -> bool:
-        """Whether OPEN is evidence of an open screen. If not, a lock may be holding unseen."""
+        """Whether every lock is noticed. If not, the screen may be locked even while its state is OPEN."""
 
     async def survey(self, lock_command: tuple[str, ...] = ()) -> None:
         """Finds the usable lockers ahead of time, so that a lock does not wait for it."""
@@ -54,7 +54,7 @@ class Screen(Protocol):
         """Cheap enough to call every second. LOCKED only while the screen is held."""
 
     async def lock(self) -> str | None:
-        """Tries each locker in turn, and names the one whose lock was confirmed. Failed tries do not pile up."""
+        """Tries each locker in turn, and names the one whose lock was confirmed. No locker runs twice at once."""
 
 
 class Lock(Protocol):
@@ -94,7 +94,7 @@ class Cameras(Protocol):
         """Opens no device, so it lights no lamp and disturbs no call. Colour cameras come first."""
 
     def named(self, name: str) -> Camera | None:
-        """By its own name, or by any other that the system knows it by."""
+        """Finds a camera by its `name`, or by any other name that the system has for it."""
 
     def require_consent(self) -> None:
         """Raises if the system does not let cameras be used, and has it ask the user if it never has."""
@@ -244,10 +244,10 @@ class Files(Protocol):
         """Whether any program has the file open to write it. False where the system does not tell."""
 
     def try_lock(self, descriptor: int) -> bool:
-        """Takes the open file for this process until it is closed. Others can still write to it."""
+        """Takes an advisory lock on the file until it is closed. False if another process has the lock."""
 
     def would_take_over(self, folder: Path) -> bool:
-        """Whether files made here by this process, as the admin, would be closed to the folder's own user."""
+        """Whether this process is the admin's, and would make files here that the folder's owner cannot open."""
 
 
 class Process(Protocol):
@@ -276,7 +276,7 @@ class Permissions(Protocol):
     """Whether they are given to each program, so that a command in a terminal cannot test the daemon's."""
 
     def settings_page(self, sensor: Literal["keys", "camera"]) -> str | None:
-        """The URL of the system's page on which the user allows it."""
+        """The URL of the system's settings page on which the user allows that sensor."""
 
     def key_access(self) -> KeyAccess | None:
         """The step by which TypeGuard can get permission to hear keys, if there is one."""

@@ -10,7 +10,7 @@ from typeguard_daemon.errors import TypeGuardError
 
 RETRY_S = 5
 _MISSES_UNTIL_DEAF = 3
-_MISS_EVERY_S = 0.9  # Each request causes a poll, and polls that close together would all see the same press.
+_MISS_EVERY_S = 0.9  # Each request to the daemon causes a poll. One press must not count as a miss in several.
 
 
 class KeysUnheard(TypeGuardError):

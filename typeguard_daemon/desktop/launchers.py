@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 TRAY, RESUME = "tray", "resume"
-"""Login items. The second reopens the wizard after a login that it asked for."""
+"""Names of login items. RESUME reopens the wizard after it has asked the user to restart or log in again."""
 
 
 def own_command() -> list[str]:
@@ -14,7 +14,7 @@ def own_command() -> list[str]:
 
 
 def own_environment() -> list[str]:
-    """As NAME=value."""
+    """The environment variables that the command needs, each as NAME=value."""
     home = os.environ.get("TYPEGUARD_HOME")
     return [f"TYPEGUARD_HOME={Path(home).expanduser().absolute()}"] if home else []
 

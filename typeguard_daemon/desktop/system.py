@@ -8,7 +8,7 @@ from typeguard_daemon.desktop import clock
 def now() -> float:
     """Seconds on a clock that never jumps and, unlike time.monotonic, keeps going during suspend.
 
-    So a gap on both clocks is a stall of this process, and a gap on this one alone is a suspend.
+    A gap on both this clock and `clock.awake` means that the process stalled. A gap on this one alone is a suspend.
     """
     return clock.now()
 

@@ -79,7 +79,7 @@ class Doctor:
         return f"Set-ups: {len(self._profile.setups)}; channels: {channels}{'; a face' * bool(self._profile.face)}"
 
     def _face(self) -> str:
-        """It opens no camera: the daemon's latest glance has shown what is wrong."""
+        """Opens no camera. It reports the problem, if any, that the daemon met at its latest glance."""
         problem = self._status["face"]["problem"] if self._status else as_fields(self._configuration.face_forbidden)
         if problem:
             raise Shortcoming(**problem)
@@ -99,7 +99,7 @@ class Doctor:
     async def _idle(self) -> str:
         async with session.connect() as link:
             monitor = idle.monitor(link)
-            for _ in range(5):  # A Wayland compositor answers between calls.
+            for _ in range(5):  # On Wayland the first calls give None, until the compositor has answered.
                 if await monitor.active() is not None:
                     return "The desktop tells when it is in use"
                 await asyncio.sleep(0.1)
@@ -109,7 +109,7 @@ class Doctor:
     def _check_sensors(self) -> SensorReport:
         if not permissions.PER_PROGRAM:
             return check_sensors(self._configuration.settings, self._profile, self._status, self._camera)
-        with Client(self._paths) as client:  # Opening them here would test the terminal's permissions.
+        with Client(self._paths) as client:  # Opening the sensors here would test the terminal's permissions.
             return client.send(CheckSensors(self._camera))
 
     def _channels(self, problems: Mapping[str, Problem]) -> str:
@@ -136,7 +136,7 @@ class Doctor:
 
 
 def foreseen_blindness(profile: Profile, configuration: Configuration) -> TypeGuardError | None:
-    """Why a daemon that started on this desktop could judge nothing, as far as that shows without opening a camera."""
+    """The reason that a daemon on this desktop could judge nothing, or None. It opens no camera to find out."""
     if profile.face and not configuration.face_forbidden:
         return None
     found = [

@@ -17,7 +17,7 @@ def _shaken(picture: Image, points: Array) -> Array:
 
 
 def _further(picture: Image, points: Array) -> Array:
-    """The face shrinks to a little more than the least that counts as near."""
+    """Shrinks the face until it is only just large enough for a glance to judge."""
     height, width = picture.shape[:2]
     shrink = cv2.getRotationMatrix2D((width / 2, height / 2), 0, 0.23 * height / np.ptp(points.real))
     return cv2.warpAffine(picture, shrink, (width, height), borderMode=cv2.BORDER_REPLICATE)
@@ -39,4 +39,4 @@ CONDITIONS: dict[str, Callable[[Image, Array], Array]] = {
     "Mouth and chin hidden": _hiding([164, 207, 427, 172, 397, 149, 378, 152], 150),
     "Mask over nose and mouth": _hiding([195, 93, 323, 172, 397, 149, 378, 152], 210),
 }
-"""Each takes the picture and its face's landmarks as complex pixels."""
+"""Each function takes the picture and its face's landmarks, whose pixel positions are complex numbers: x + iy."""

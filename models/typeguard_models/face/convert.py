@@ -1,4 +1,6 @@
-"""MediaPipe's face networks as plain ONNX, and what the originals make of a picture. Runs in MediaPipe's environment.
+"""Converts MediaPipe's face networks to ONNX, and saves the originals' output for a picture, to compare with.
+
+It runs in MediaPipe's environment.
 
 Usage: convert.py OUT PICTURE REFERENCE.npz
 """

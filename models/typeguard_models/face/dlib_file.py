@@ -22,7 +22,7 @@ class Convolution:
 
 
 def _integer(stream: io.BytesIO) -> int:
-    """One byte gives the length, and the number follows. None that is read here is negative."""
+    """dlib writes one byte for an integer's length, and then the integer. No integer that is read here is negative."""
     return int.from_bytes(stream.read(stream.read(1)[0]), "little")
 
 

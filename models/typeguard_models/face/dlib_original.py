@@ -1,4 +1,6 @@
-"""Copies out dlib's recogniser, and records what dlib makes of a picture. Runs in dlib's environment.
+"""Copies out dlib's recogniser, and saves dlib's output for a picture, to compare with.
+
+It runs in dlib's environment.
 
 Usage: dlib_original.py OUT PICTURE REFERENCE.npz
 """

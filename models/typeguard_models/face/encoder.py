@@ -31,7 +31,7 @@ class _Graph:
         return str(self.constants[-1].name)
 
     def convolve(self, source: str, layer: Convolution) -> str:
-        """Large kernels are stored and applied as bytes. Their input is scaled on each run, with no calibration."""
+        """Large kernels are quantised to 8 bits. Their input is quantised dynamically, so it needs no calibration."""
         shape = {"strides": [layer.stride] * 2, "pads": [layer.padding] * 4}
         if layer.kernel.size < _LEAST_INT8_WEIGHTS:
             return self.add("Conv", source, layer.kernel, layer.bias, **shape)
@@ -45,7 +45,7 @@ class _Graph:
         return self.add("Add", scaled, self.add("Reshape", layer.bias, _PER_CHANNEL))
 
     def pad(self, source: str, channels: int, pixels: int) -> str:
-        """dlib adds tensors of unequal shapes as if the smaller ended in zeros."""
+        """Pads with zeros at the end, as dlib does to the smaller tensor when it adds two of unequal shapes."""
         return self.add("Pad", source, np.array([0, 0, 0, 0, 0, channels, pixels, pixels], np.int64))
 
 
@@ -56,7 +56,7 @@ def build_encoder(serialised: bytes) -> onnx.ModelProto:
     top = graph.add("Transpose", graph.add("Sub", top, _MEAN_RGB), perm=[0, 3, 1, 2])
     top = graph.convolve(graph.add("Div", top, np.array(256, np.float32)), first)
     top = graph.add("MaxPool", graph.add("Relu", top), kernel_shape=[3, 3], strides=[2, 2])
-    side = 35  # After the first convolution and the pooling.
+    side = 35  # The feature map's width and height, after the first convolution and the pooling.
     for inner, outer in zip(rest[::2], rest[1::2], strict=True):
         branch = graph.convolve(graph.add("Relu", graph.convolve(top, inner)), outer)
         if inner.stride == 2:

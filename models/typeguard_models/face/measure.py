@@ -17,9 +17,9 @@ from typeguard_weights import WEIGHTS
 
 ENROLLED = 3
 _FIRST, _EVERY_EIGHTH = slice(1), slice(None, None, 8)
-"""Which of the ways to choose a person's enrolled photographs are tried."""
+"""Slices of the list of all the ways to choose which of a person's photographs are enrolled."""
 Views = dict[str, list[View]]
-"""By condition, the views of a glance that sees one photograph three times. Only the third search is thorough."""
+"""For each condition, a glance of three frames, all the same photograph. Only the third is searched thoroughly."""
 
 
 def views_by_condition(networks: FaceNetworks, path: Path) -> Views:
@@ -37,7 +37,7 @@ def views_by_condition(networks: FaceNetworks, path: Path) -> Views:
 def count_verdicts(
     people: list[list[Views]], condition: str, choices: slice
 ) -> tuple[Counter[Verdict], Counter[Verdict]]:
-    """For owners and for others. Each glance sees one photograph in every frame, so more frames never mend an error."""
+    """The verdicts on owners, and on others. A glance's frames are all alike, so no later one can correct an error."""
     owners: Counter[Verdict] = Counter()
     others: Counter[Verdict] = Counter()
     for person in people:
@@ -51,7 +51,7 @@ def count_verdicts(
 
 
 def main(folder: Path, validation: bool = False) -> None:
-    """People in the order of their names are validation and test people by turns."""
+    """FOLDER has a folder for each person. Sorted by name, they alternate between validation and test people."""
     networks = FaceNetworks(WEIGHTS)
     folders = sorted(folder.iterdir())[0 if validation else 1 :: 2]
     people = [[views_by_condition(networks, path) for path in sorted(own.glob("*.face.*"))] for own in folders]

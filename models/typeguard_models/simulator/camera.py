@@ -26,7 +26,7 @@ class Camera:
         return cls(azimuth, rng.uniform(30, 88), rng.uniform(420, 650), fps or float(rng.choice([25, 30, 60, 100])))
 
     def moved(self, rng: np.random.Generator) -> Self:
-        """Carried up to 30 degrees round the hands and 10 up or down, and up to a fifth nearer or further."""
+        """This camera, moved up to 30 degrees round the hands, 10 up or down, and a fifth nearer or further."""
         return replace(
             self,
             azimuth_deg=self.azimuth_deg + rng.uniform(-30, 30),

@@ -14,7 +14,7 @@ from typeguard_models.simulator.typist import typist
 TYPISTS, SENTENCES, REPEATS = 60, 10, 3
 _FIRST_SEED = 800_000  # Used in no training and no tuning.
 _SENTENCE_CHARACTERS = 32
-_BONE_DRIFT = 0.046  # The median palm bone's spread in log length, between stretches of one real typist.
+_BONE_DRIFT = 0.046  # How much a palm bone's log length varies between clips of one real typist: the median bone.
 _OCCLUSION = np.where(np.isin(np.arange(JOINTS), FINGERTIPS), 3.0, 1.0) + 4 * (np.arange(JOINTS) == 4)
 OCCLUSION_ODDS = _OCCLUSION / _OCCLUSION.sum()
 """Fingertips are hidden most often, and the thumb's most of all."""
@@ -28,12 +28,12 @@ def sentence_take(person: int, sentence: int, repeat: int, day: int, camera: Cam
 
 
 def with_bone_drift(hands: Hands, rng: np.random.Generator) -> Hands:
-    """A real tracker's bones change length from one stretch of typing to the next. Steady ones give a person away."""
+    """Varies each bone's length, as a real tracker does between clips. Exact lengths would identify people too well."""
     return Body(rng.lognormal(0, _BONE_DRIFT, JOINTS), np.zeros((2, JOINTS)), np.zeros((2, 2))).wear(hands)
 
 
 def with_zeroed_joints(samples: Array, rng: np.random.Generator) -> Array:
-    """The paper's failing detector: none, one or two of (T, 21, 3) joints are lost throughout.
+    """The paper's test of a failing detector: up to two joints are missing from all of the (T, 21, 3) samples.
 
     The paper sets them to zero, which `resample` reads as NaN.
     """

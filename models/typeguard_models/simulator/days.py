@@ -13,13 +13,13 @@ from typeguard_models.simulator.realism import Realism, fitted
 from typeguard_models.simulator.take import Take
 from typeguard_models.simulator.typist import Typist
 
-_SLIPS = 0.1  # Assumed: no public recording says which finger made each press.
+_SLIPS = 0.1  # The share of presses by the wrong finger. It is assumed: no public recording names fingers.
 _PACE_CHANGE = 0.08
 _MIDDLE_KNUCKLE = 9
 
 
 def on_another_day(person: Typist, rng: np.random.Generator, realism: Realism | None = None) -> Typist:
-    """The same person, seated differently, and a little off their habits and their pace."""
+    """The same person, with small changes to their posture, habits of movement and pace."""
     realism = realism or fitted()
 
     def shift(spread: float | list[float], *shape: int) -> Array:
@@ -53,7 +53,7 @@ def with_body_of(other: Typist, person: Typist) -> Typist:
 
 
 def tracker_bias(joints: Array, rng: np.random.Generator, realism: Realism | None = None) -> Array:
-    """(N, T, 21, D) joints to (N, 1, 21, D) errors that last for a sitting: each bone is misjudged, and the wrist."""
+    """(N, 1, 21, D) errors in (N, T, 21, D) joints that last all sitting: in each bone's length and in the wrist."""
     realism = realism or fitted()
     mean = masked_mean(joints, np.isfinite(joints), 1)
     error = (mean - mean[:, :, PARENT]) * rng.normal(0, realism.bone_error, (len(mean), 1, JOINTS, 1))
@@ -74,13 +74,13 @@ def with_tracker_bias(hands: Hands, rng: np.random.Generator, realism: Realism |
 def sitting(
     person: Typist, seconds: float, camera: Camera, rng: np.random.Generator, realism: Realism | None = None
 ) -> tuple[Hands, Keys]:
-    """A day of its own, as a tracker and a key listener would report it."""
+    """The person typing on a new day, as a tracker and a key listener would report it."""
     take = Take.lasting(on_another_day(person, rng, realism), seconds, camera, rng, realism)
     return with_tracker_bias(take.skeletons(rng), rng, realism), take.keys
 
 
 def turned(hands: Hands, degrees: float, zoom: float = 1, aspect: float = 1) -> Hands:
-    """The picture turned and zoomed about the hands. `aspect` is its shape, if x and y are fractions of its sides."""
+    """The picture turned and zoomed about the hands. `aspect` is width over height, if x and y run from 0 to 1."""
     flat = hands.joints[..., :2] @ [aspect, 1j]
     centre = np.nanmean(flat)
     flat = centre + (flat - centre) * zoom * np.exp(1j * np.radians(degrees))

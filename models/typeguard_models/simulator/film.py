@@ -1,4 +1,4 @@
-"""Simulated typing as the real tracker sees it, with the biases that a network has and added noise does not."""
+"""Runs the real tracker on rendered typing. That gives its systematic errors, which added noise cannot imitate."""
 
 from collections.abc import Iterable, Iterator
 
@@ -13,5 +13,5 @@ from typeguard_models.simulator.take import Take
 def film(
     take: Take, tracker: HandTracker, start_s: float = 0, images: Iterable[Image] | None = None
 ) -> Iterator[HandFrame]:
-    """`images` stand in for the plain rendering of the take."""
+    """If `images` are given, they are tracked in place of the take's own rendering."""
     return map(tracker.track, map(Frame, (take.t + start_s).tolist(), images or render(take)))

@@ -18,7 +18,7 @@ from typeguard_models.simulator.typist import typist
 
 STATISTICS = ("knuckle jitter", "palm flex, 0.5 s", "tips, 0.1 s", "tips, 0.3 s", "tips, 2 s", "wrist, 2 s")
 _MOTION = {"lift": 1.2, "wander_mm": 1.5, "fidget": 0.05, "jitter": 0.005, "sway": 0.01}
-_FINGER_LENGTH_SPREAD = 0.023  # What `typist` adds to the spread of size by drawing the fingers apart from the palm.
+_FINGER_LENGTH_SPREAD = 0.023  # `typist` also varies finger length by itself, which adds this to the spread of size.
 _PULL_TO_START = 0.25  # Six statistics barely determine five constants, so each is pulled towards its start.
 
 

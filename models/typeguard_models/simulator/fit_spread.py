@@ -23,7 +23,7 @@ MEASURES = ("palm length", "finger bones", "bone directions", "fingertip sway", 
 _PROPORTIONS = {"wrist_error": 0.08, "bone_error": 0.07, "posture_change": 0.5, "habit_change": 0.1}
 _FINGER_BONES = np.flatnonzero(np.arange(20) % 4)
 REAL_BONE_EER = 0.24
-"""Between the left and right hands of 98 people, photographed by one camera (Afifi's 11k Hands) and tracked."""
+"""The EER of matching left hands to right hands by tracked bone lengths, for 98 people of Afifi's 11k Hands."""
 
 
 def _traits(hands: Hands) -> tuple[Array, Array]:
@@ -48,7 +48,7 @@ def _log_lengths(hands: Hands) -> Array:
 
 
 def _bone_error_rate(lengths: Array) -> float:
-    """(people, recordings, 20): each person's first recording against everybody's others."""
+    """The EER of (people, recordings, 20) bone lengths. Each person's first recording enrols them."""
     lengths = lengths / lengths.std(1).mean(0)
     scores = -np.square(lengths[:, None, 1:] - lengths[None, :, :1]).sum(-1)
     same = np.eye(len(lengths), dtype=bool)
@@ -56,7 +56,7 @@ def _bone_error_rate(lengths: Array) -> float:
 
 
 def real_measures(data: Path) -> tuple[Array, float]:
-    """MEASURES, and the spread of people's log hand size."""
+    """The real value of each of MEASURES, and the standard deviation of people's log hand size."""
     folder = data / "hands-typing" / "keyvr"
     groups = [[_traits(read_hands(folder / f"{name}.hands.npz")) for name in names] for names in KEYVR_SITTINGS]
     (people,) = scenes(data / "hands-shrec", "train", "validation")
@@ -76,7 +76,7 @@ def simulated_measures(realism: Realism, people: int = 200) -> Array:
 
 
 def fit_days(realism: Realism, real: Array) -> Realism:
-    """The smallest changes between sittings, in steps of a fifth, at which no measure is below the real one."""
+    """Scales up the changes between sittings, in steps of a fifth, until every measure is at least the real one."""
     for fifths in count(4):
         trial = replace(realism, **{name: round(share * fifths / 5, 4) for name, share in _PROPORTIONS.items()})
         if (simulated_measures(trial).round(3) >= real).all():

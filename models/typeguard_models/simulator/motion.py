@@ -71,7 +71,11 @@ def _move_hand(
 
 
 def _strokes(person: Typist, keys: Keys, t: Array, finger: Array, aim: Array, offset: Array) -> tuple[Array, ...]:
-    """Each press's pull on its finger and on the hand, summed per frame. Pulls are (weight, weight x vector)."""
+    """For each frame, how the presses near it in time move the hand. Four sums over those presses:
+
+    (T, 5, 4) each finger's reach towards its key, (T, 5) its lift, (T, 5) its press, and (T, 4) the whole hand's shift.
+    A last axis of 4 holds the total weight and then the weighted vector, so that the caller can take their mean.
+    """
     going, carrying = np.zeros((len(t), 5, 4)), np.zeros((len(t), 4))
     lifting, pressing = np.zeros((2, len(t), 5))
     before, after = person.approach_s, person.return_s

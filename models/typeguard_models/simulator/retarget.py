@@ -1,4 +1,4 @@
-"""Real motion on other bones and posture: an impostor who shares the owner's camera and keyboard."""
+"""Gives real recorded motion other bones and posture, to simulate a stranger at the owner's camera and keyboard."""
 
 from dataclasses import dataclass, replace
 from typing import Self

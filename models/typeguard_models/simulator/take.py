@@ -55,7 +55,7 @@ class Take:
         return cls.of_keys(person, keys, camera, rng, realism)
 
     def tracked_pixels(self, rng: np.random.Generator) -> Array:
-        """(T, 2, 21, 2) with a tracker's passing errors, the typist's left hand first."""
+        """(T, 2, 21, 2) with a tracker's short-lived errors, the typist's left hand first."""
         pixels, _ = self.camera.project(self.joints_mm)
         palm = np.linalg.norm(pixels[:, :, KNUCKLES] - pixels[:, :, [WRIST]], axis=-1).mean()
         error = self.realism.jitter * rng.normal(size=pixels.shape)

@@ -11,7 +11,7 @@ from typeguard_daemon.channels.keys.recording import KEY_CODE, KEY_NAMES, Keys
 from typeguard_models.simulator.prose import keys_for
 from typeguard_models.simulator.realism import fitted
 
-# Habits are drawn for the main keys alone, so that a seed stays the same person when key names are added.
+# Random habits are chosen only for the main keys, so that a seed gives the same person when key names are added.
 _MAIN_KEYS = KEY_CODE["page_down"] + 1
 _HABITS_OF = np.array([code if code < _MAIN_KEYS else KEY_CODE["other"] for code in range(len(KEY_NAMES))])
 
@@ -50,9 +50,9 @@ class Typist:
     hand_for_key: Array
     finger_for_key: Array
     carry: Array
-    """(2, 2) share of a sideways and of a forward reach that the whole hand makes."""
+    """(2, 2) share of a sideways and of a forward reach that is made by moving the whole hand, not the finger."""
     swivel: float
-    """Share of the sideways carry that is a turn at the wrist."""
+    """Share of the hand's sideways movement that is a turn at the wrist."""
     approach_s: float
     return_s: float
     lift_mm: Array

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:  # Has mypy hold each file to the interface.
+if TYPE_CHECKING:  # This lets mypy check each file against the interface.
     from typeguard_daemon.desktop.interface import Folder
     from typeguard_daemon.desktop.macos import (
         autostart,
