@@ -27,7 +27,7 @@ def stroke_features(strokes: Sequence[Stroke]) -> Array:
     is_coarse = (gaps == 1).sum() < _LEAST_FILLED * len(gaps)
     tick_s = COARSE_TICK_S if is_coarse else TICK_S
     bounds = np.array([_bounds(stroke) for stroke in strokes], np.int64).reshape(-1, 4)
-    ticks, bounds = (np.rint(fine * (TICK_S / tick_s)).astype(np.int64) for fine in (ticks, bounds))
+    ticks, bounds = _in_ticks_of(tick_s, ticks), _in_ticks_of(tick_s, bounds)
     count = bounds[:, 2] - bounds[:, 1] + 1
 
     points = np.fromiter(chain.from_iterable(stroke.points for stroke in strokes), np.complex128)
@@ -44,6 +44,10 @@ def stroke_features(strokes: Sequence[Stroke]) -> Array:
         rows = by_length[at : at + _BATCH]
         features[rows, TIMING_FEATURES:] = movement_features(steps[rows, : count[rows[-1]]], count[rows])
     return features
+
+
+def _in_ticks_of(tick_s: float, ticks: Array) -> Array:
+    return np.asarray(np.rint(ticks * (TICK_S / tick_s)), np.int64)
 
 
 def _bounds(stroke: Stroke) -> tuple[int, int, int, int]:
