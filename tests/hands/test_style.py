@@ -14,6 +14,7 @@ from typeguard_daemon.channels.hands.verifier import Gallery
 from typeguard_daemon.channels.hands.windows import HOP_S
 from typeguard_daemon.channels.keys.recording import KEY_CODE
 from typeguard_models.evaluation.hands_data import read_typing
+from typeguard_models.evaluation.hands_typists import shuffled
 from typeguard_models.simulator import days
 from typeguard_models.simulator.camera import Camera
 from typeguard_models.simulator.retarget import Body
@@ -40,12 +41,18 @@ def live_log_odds(recogniser, template, hands, keys=None):
     return Gallery(template, recogniser.calibration, typing=True).log_odds(rows).max(1)
 
 
-def test_style_alone_tells_lookalikes_apart_on_another_day_and_view(recogniser, lookalikes):
-    first, second = (
-        np.stack([average(describe_recording(hands, recogniser.stylenet))[:, STYLE] for hands, _ in day])
-        for day in lookalikes
-    )
-    assert np.mean(np.square(second[:, None] - first).sum((2, 3)).argmin(1) == PEOPLE) > 0.8
+def test_style_alone_tells_lookalikes_apart_on_another_day_and_view_unless_their_frames_are_shuffled(
+    recogniser, lookalikes
+):
+    def styles(recordings):
+        return np.stack([average(describe_recording(hands, recogniser.stylenet))[:, STYLE] for hands in recordings])
+
+    def identified(probes):
+        return np.mean(np.square(styles(probes)[:, None] - enrolled).sum((2, 3)).argmin(1) == PEOPLE)
+
+    enrolled, later = styles(hands for hands, _ in lookalikes[0]), [hands for hands, _ in lookalikes[1]]
+    assert identified(later) > 0.8
+    assert identified(map(shuffled, later)) <= 0.5
 
 
 def test_compare_ranks_lookalikes_by_style_with_no_keys(recogniser, lookalikes):

@@ -1,6 +1,8 @@
 """Files of every format version must open in every later release."""
 
+import shutil
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -63,6 +65,16 @@ def test_a_migration_from_format_1_loses_nothing_wherever_it_stops(path, monkeyp
         file.save(file.load())
     assert file.is_old_format == (writes < 2)
     assert_whole(ProfileFile(path).load())
+
+
+def test_a_profile_of_format_2_opens_with_what_it_learnt(path):
+    install_profile("answered-format-2.enc", path)
+    shutil.copy(FIXTURES / "answered-format-2.learnt", ProfileFile(path).learnt)
+    profile = ProfileFile(path).load()
+    *setups, mouse = profile.setups
+    assert_whole(replace(profile, setups=tuple(setups)))
+    assert (mouse.name, mouse.own_model, mouse.enrolled["pointer"]["summary"][0]) == ("mouse", "pointer-cccc", 6)
+    assert (profile.face.camera, profile.face.template["looks"][:, 0].tolist()) == ("front-cam", [7, 8])
 
 
 def test_a_profile_of_format_1_opens(path):
