@@ -9,6 +9,7 @@ from typeguard_daemon.desktop.problems import KeysHidden
 from typeguard_daemon.errors import TypeGuardError
 
 RETRY_S = 5
+SLOW_TO_OPEN_S = 10
 _MISSES_UNTIL_DEAF = 3
 _MISS_EVERY_S = 0.9  # Each request to the daemon causes a poll. One press must not count as a miss in several.
 
@@ -30,6 +31,7 @@ class Keyboard:
         self._open = opener or keys.open_listener
         self._listener: Listener | None = None
         self._opening = Opening[Listener]()
+        self._opening_since = 0.0
         self._evdev = False
         self._retry_at = 0.0
         self._heard = False
@@ -59,6 +61,11 @@ class Keyboard:
         if self._listener is None:
             if now < self._retry_at:
                 return
+            if not self._opening.under_way:
+                self._opening_since = now
+            elif now - self._opening_since > SLOW_TO_OPEN_S:
+                cause, remedy = "The key listener is slow to start", "Close programs that use the processor"
+                self.problem = self.problem or TypeGuardError(cause, remedy, code="keys_unheard")
             try:
                 self._listener = self._opening.advance(lambda: self._open(self._hear, evdev))
             except TypeGuardError as error:

@@ -10,7 +10,7 @@ from typeguard_daemon.desktop.windows.hook_process import READY, RECORD, Event
 from typeguard_daemon.errors import TypeGuardError
 
 REMEDY = "Have your admin allow TypeGuard in the security software"
-STARTS_WITHIN_S = 10
+STARTS_WITHIN_S = 60
 _ABOVE_NORMAL_PRIORITY = 0x8000
 
 
