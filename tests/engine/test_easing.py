@@ -28,14 +28,15 @@ def test_it_eases_off_for_the_owner_and_returns_to_the_full_rate_when_the_hands_
 
 @pytest.mark.parametrize(("pause_s", "leaves"), [(4, True), (25, True), (6, False)])
 def test_takeovers_are_locked_as_soon_as_if_every_frame_were_judged(desk, pause_s, leaves):
-    strangers = [Typing.of(seed, 10) for seed in range(2, 8)]
+    # The two runs judge windows half a second apart, but at other moments. The pauses vary so that this evens out.
+    cases = [(Typing.of(2 + number, 10), pause_s + number / 12) for number in range(6)]
     eased_s, full_s = (
-        np.array([desk.lock_s(desk.after_owner(saves), typing, pause_s, leaves) for typing in strangers])
+        np.array([desk.lock_s(desk.after_owner(saves), typing, gap_s, leaves) for typing, gap_s in cases])
         for saves in (True, False)
     )
-    assert np.median(full_s) < np.inf
-    assert np.median(eased_s) <= np.median(full_s) + 0.5  # Windows come every half second, in a phase that differs.
-    assert np.isfinite(eased_s).sum() >= np.isfinite(full_s).sum()
+    is_locked = np.isfinite(full_s)
+    assert is_locked.sum() > len(cases) / 2
+    assert (eased_s[is_locked] - full_s[is_locked]).mean() <= 0.4
 
 
 def test_a_replay_of_every_frame_judges_the_same_windows_as_the_daemons_few_frames(desk):
