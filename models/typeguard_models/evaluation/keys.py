@@ -125,7 +125,7 @@ def _lock_cells(sets: Mapping[str, Sequence[OwnerLocks]]) -> list[str]:
     random = np.random.default_rng(0)
     resampled = [
         keys_locks.lock_figures(
-            {name: [own[at] for at in random.choice(len(own), len(own))] for name, own in sets.items()}
+            {name: [own[at] for at in random.choice(len(own), len(own)).tolist()] for name, own in sets.items()}
         )
         for _ in range(_RESAMPLES)
     ]
