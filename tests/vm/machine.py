@@ -92,7 +92,7 @@ class Machine:
         with suppress(TimeoutError):
             return self._agent.ask("guest-ping", timeout_s=5) == {}
 
-    def run(self, script, stdin=b"", check=True):
+    def run(self, script, stdin=b"", check=True, patience_s=PATIENCE_S):
         """Runs a shell script as root."""
         request = {"path": "/bin/bash", "arg": ["-c", script], "capture-output": True}
         started = self._agent.ask("guest-exec", request | {"input-data": base64.b64encode(stdin).decode()})
@@ -102,7 +102,7 @@ class Machine:
             return status["exited"] and status
 
         time.sleep(0.3)  # Enough for most commands, which then need no second look.
-        status = wait_for(script, ended, every_s=0.5)
+        status = wait_for(script, ended, patience_s, every_s=0.5)
         out, err = (base64.b64decode(status.get(f"{name}-data", "")).decode() for name in ("out", "err"))
         done = subprocess.CompletedProcess(script, status.get("exitcode", -1), out, err)
         assert not (check and done.returncode), done

@@ -21,7 +21,8 @@ class Product:
         return self._desktop.run(f"typeguard {arguments}", check=check)
 
     def apt(self, arguments):
-        self._desktop.machine.run(f"DEBIAN_FRONTEND=noninteractive apt-get --yes {arguments}")
+        """Replacing the package's eleven thousand files can take twenty minutes on a busy host."""
+        self._desktop.machine.run(f"DEBIAN_FRONTEND=noninteractive apt-get --yes {arguments}", patience_s=3600)
 
     def ask(self, **request):
         reply = self._desktop.machine.run(_ASK, json.dumps(request).encode() + b"\n", check=False).stdout.strip()
