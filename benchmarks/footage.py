@@ -39,7 +39,7 @@ class Webcam:
         jpegs = [self._encoded(_fitted(frame.image)) for frame in takewhile(lambda frame: frame.t < _LOOP_S, video)]
         # It plays there and back, so that the hands never jump.
         self._typing, self._fps = jpegs + jpegs[::-1], video.fps
-        self._blurred = np.asarray(cv2.blur(_fitted(next(iter(video)).image), (301, 301)))
+        self._blurred = np.asarray(cv2.blur(_fitted(next(iter(video)).image), (301, 301)), np.uint8)
 
     def typing(self, seconds: float) -> Iterator[Array]:
         return (self._typing[int(at * self._fps / FPS) % len(self._typing)] for at in range(round(seconds * FPS)))
