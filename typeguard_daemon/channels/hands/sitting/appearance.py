@@ -8,13 +8,13 @@ from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands.colour import TO_OPPONENTS
 from typeguard_daemon.channels.hands.recording import SPOTS, Look
 from typeguard_daemon.channels.hands.sitting import unseen
-from typeguard_daemon.channels.hands.sitting.light import LightChange
+from typeguard_daemon.channels.hands.sitting.light import LightChange, gains_beside
 
 _FEWEST_CELLS = 20
 _FEWEST_LOOKS, _MOST_LOOKS = 4, 16
 _SAME_LIGHT = 4.0  # Levels of 255.
 _NEAREST_SHARE = 0.25  # Fingers pass in and out of shadow, so each spot is compared with the owner's nearer looks.
-_LIGHT_SHARES = np.array([0, 1, 1.3])
+_LIGHT_SHARES = (0, 1, 1.3)
 """Hands may catch none of a light that falls on the desk, or a little more of it than the desk does."""
 _HUE_WEIGHTS = (1, 1.5, 1.5)  # Shading changes brightness more than it changes hue.
 _BLACK_LEVEL = 24  # Added to a spot's brightness, so that noise in the dark does not count as colour.
@@ -40,11 +40,13 @@ def differences(known: Sequence[Look], look: Look) -> Array:
     if len(alike) < _FEWEST_LOOKS:
         return np.full((2, len(SPOTS)), np.nan)
     hands_at = look.places[:, SPOTS.index("rings")]
-    light = LightChange(np.array([one.backdrop for one in alike]), look.backdrop, hands_at)
+    backdrops = np.array([one.backdrop for one in alike])
+    light = LightChange(backdrops, look.backdrop, hands_at)
     old, new = np.array([one.spots.reshape(-1, 3) for one in alike]), look.spots.reshape(-1, 3)
     halfway = (old + new) / 2
     change, error = light.at(halfway, look.places.ravel())
-    expected = (old + np.multiply.outer(_LIGHT_SHARES, change)).clip(0, 255) @ TO_OPPONENTS
+    as_beside = old * gains_beside(backdrops, look.backdrop, look.places.ravel())
+    expected = np.array([as_beside, *(old + share * change for share in _LIGHT_SHARES)]).clip(0, 255) @ TO_OPPONENTS
     seen = new @ TO_OPPONENTS
     beyond = np.linalg.norm((seen - seen.clip(expected.min(0), expected.max(0))) * _HUE_WEIGHTS, axis=-1)
     shares = ((beyond - error).clip(0) / (halfway.mean(-1) + _BLACK_LEVEL)).reshape(-1, 2, len(SPOTS))

@@ -19,6 +19,8 @@ _LEAST_NOISE, _LEAST_CHANGE = 1.5, 3.0  # Levels of 255.
 _NOISE_MARGIN = 2.0  # Neighbouring cells err alike, so each says less than its own noise suggests.
 _MODEL_ERROR = 0.15  # A share of the whole change. Hands are not flat, so a new light shades them unlike the desk.
 _LARGE_SHARE = 0.8
+_CELLS_BESIDE = 15
+_BLACK_LEVEL = 2  # Keeps the gain of a black cell finite.
 _LAMP_RADIUS = 0.25  # Of the picture.
 
 
@@ -61,6 +63,20 @@ class LightChange:
         saturation = [2 * (np.roll(level, step, -1) - level) for step in (1, -1)]
         lamps = [level * shape for shape in (offset.real, offset.imag, np.square(np.abs(offset)), 2 * near_hands)]
         return np.stack(exposure + saturation + lamps, -1).swapaxes(1, 2)
+
+
+def gains_beside(old: Array, new: Array, places: Array) -> Array:
+    """(N, S, 3) the factor nearest to 1 by which most of the cells beside each place have grown brighter or darker.
+
+    The regression is too smooth to follow the edge of a pool of light or of a shadow, and this is not. Most cells
+    must agree, because a few of them may show another person's arm.
+    """
+    gains = (new + _BLACK_LEVEL) / (old + _BLACK_LEVEL)
+    distances = np.where(np.isfinite(gains).all(-1)[:, None], np.abs(places[:, None] - CELLS), np.inf)
+    nearest = np.argsort(distances)[..., :_CELLS_BESIDE]
+    beside = np.take_along_axis(gains[:, None], nearest[..., None], 2)
+    low, high = (unseen.quantile(beside, share, 2) for share in (0.36, 0.8))
+    return np.asarray(np.clip(1, low, high))
 
 
 def _distances(places: Array, hands_at: Array) -> Array:
