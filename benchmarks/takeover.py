@@ -36,7 +36,7 @@ class Typing:
     hands: Hands
 
     @classmethod
-    def of(cls, seed: int, seconds: float, number: int = 1) -> "Typing":
+    def of(cls, seed: int, seconds: float, number: int = 1) -> Typing:
         rng = np.random.default_rng([seed, number])
         take = Take.lasting(typist(seed), seconds, Camera(fps=FPS), rng)
         return cls(take.keys, take.skeletons(rng))

@@ -9,7 +9,7 @@ TEXT = [{" ": "space"}.get(key, key) for key in "pack my box with five dozen liq
 
 def _presses(keys, gaps_s, holds_s, start_s):
     downs_s = start_s + np.cumsum(gaps_s)
-    return list(map(KeyPress, keys, downs_s.tolist(), (downs_s + holds_s).tolist()))
+    return list(map(KeyPress, keys, downs_s.tolist(), (downs_s + holds_s).tolist(), strict=False))
 
 
 def by_hand(keys, gap_s=0.2, hold_s=0.08, start_s=0.0):

@@ -35,7 +35,7 @@ def clicking(hand, clicks, seed=0, rate_hz=125):
         share = np.arange(1, round(travel_s * rate_hz) + 1) / round(travel_s * rate_hz)
         along = 10 * share**3 - 15 * share**4 + 6 * share**5
         path = (here + (target - here) * (along + 1j * hand.bow * np.sin(np.pi * along))).round()
-        events += map(PointerEvent, t_s + share * travel_s, ["move"] * len(path), path.real, path.imag)
+        events += map(PointerEvent, t_s + share * travel_s, ["move"] * len(path), path.real, path.imag, strict=False)
         here, t_s = path[-1], t_s + travel_s + settle_s + hold_s
         events.append(PointerEvent(t_s - hold_s, "left_down", here.real, here.imag))
         events.append(PointerEvent(t_s, "left_up", here.real, here.imag))

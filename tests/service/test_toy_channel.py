@@ -98,7 +98,7 @@ class Pedal(Channel):
         return PedalRecogniser()
 
     def items(self, recording):
-        return map(Step, recording.t, recording.force)
+        return map(Step, recording.t, recording.force, strict=False)
 
     def recording(self, items):
         return Steps(*np.array([(step.t, step.force) for step in items]).T) if items else None

@@ -20,7 +20,7 @@ class Shortcoming(TypeGuardError):
 
 @dataclass(frozen=True)
 class Situation:
-    settings: "Settings"
+    settings: Settings
     enrolled: bool = False
     devices: tuple[Device, ...] = ()
     """Those of the profile's set-ups, newest first."""

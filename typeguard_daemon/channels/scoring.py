@@ -64,7 +64,7 @@ class Context:
     """Trust was lost, and since then the owner has neither said "that was me" nor been recognised."""
     lost_t: float = float("-inf")
     """The time of the latest evidence that left trust lost."""
-    latest: dict[str, "Evidence"] = field(default_factory=dict)
+    latest: dict[str, Evidence] = field(default_factory=dict)
     """The latest evidence of each channel, since trust was last restored."""
     prices: Mapping[str, Array] = field(default_factory=dict)
     """For each channel, the log odds that a match with each of its templates must exceed."""

@@ -41,7 +41,7 @@ class Activity:
 class Need:
     """What the daemon wants of one sensor."""
 
-    settings: "Settings"
+    settings: Settings
     enrolled: bool = False
     devices: tuple[Device, ...] = ()
     """Those of the profile's set-ups, newest first."""

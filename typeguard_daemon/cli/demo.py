@@ -50,7 +50,7 @@ def demo(
             save_plot(story, picture)
 
 
-def _print_json(story: "Demo") -> None:
+def _print_json(story: Demo) -> None:
     for _ in story.steps():
         pass
     confidence = [{"t": round(moment.t, 2), "confidence": round(moment.confidence, 3)} for moment in story.moments]
@@ -58,7 +58,7 @@ def _print_json(story: "Demo") -> None:
     print(json.dumps({**outcome, "takeover_s": story.takeover_s, "confidence": confidence}))
 
 
-def _show(story: "Demo") -> None:
+def _show(story: Demo) -> None:
     from rich.console import Console
 
     from typeguard_models.demo import narration, screen, wording

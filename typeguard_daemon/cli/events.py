@@ -66,7 +66,7 @@ def _read_cursor(path: Path) -> str | None:
     raise TypeGuardError(f"{path} does not hold an event's id", remedy, code="bad_argument")
 
 
-def _print(entries: "Sequence[Entry]", as_json: bool, follow: bool) -> None:
+def _print(entries: Sequence[Entry], as_json: bool, follow: bool) -> None:
     if not as_json:
         lines = [f"{entry.time}  {entry.event:13}{printable(entry.cause)}" for entry in entries]
         lines = lines if lines or follow else ["No events."]

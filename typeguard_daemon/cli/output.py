@@ -47,7 +47,7 @@ def check_output(path: Path, inputs: Iterable[Path] = (), is_recording: bool = F
         )
 
 
-def inputs_of(people: "Mapping[str, Sequence[Entry]]", weights: Path | None = None) -> list[Path]:
+def inputs_of(people: Mapping[str, Sequence[Entry]], weights: Path | None = None) -> list[Path]:
     """The files of a data set, and those of the weights in use."""
     from typeguard_daemon import library
     from typeguard_weights import WEIGHTS

@@ -90,7 +90,7 @@ class _Printer:
         self._key_times.append(parts["keys"].down_s.tolist() if "keys" in parts else [])
         return list(parts.values())
 
-    def show(self, moment: "Moment") -> None:
+    def show(self, moment: Moment) -> None:
         self.finish_before(moment.recording)
         judgement = moment.judgement
         keys = bisect_right(self._key_times[moment.recording], judgement.t + _ROUNDING_S)

@@ -62,7 +62,7 @@ def report(
         _show_own(date.min if since is None else first_day_of(since), budget, as_json)
 
 
-def own_use(first_day: date = date.min) -> "Report":
+def own_use(first_day: date = date.min) -> Report:
     from typeguard_daemon.usage.reports import own_report
 
     with suppress(TypeGuardError), Client(timeout_s=_SAVED_WITHIN_S) as client:  # With no daemon, all is on disk.
@@ -70,7 +70,7 @@ def own_use(first_day: date = date.min) -> "Report":
     return own_report(Paths.find().usage, first_day)
 
 
-def verdict(advice: "Advice") -> str:
+def verdict(advice: Advice) -> str:
     opening = f"Recommended: {advice.recommended}" if advice.recommended else "Too little evidence to recommend a level"
     return f"{opening}. {advice.reason}."
 
@@ -108,7 +108,7 @@ def _fields(counts: Counts) -> dict[str, Any]:
     return asdict(Counts.total([counts])) | {"hours": round(counts.hours, 4)}
 
 
-def _advice_fields(advice: "Advice", budget: float) -> dict[str, Any]:
+def _advice_fields(advice: Advice, budget: float) -> dict[str, Any]:
     rates = {
         level: {name: round(value, 3) for name, value in vars(rate).items()} for level, rate in advice.rates.items()
     }
@@ -125,7 +125,7 @@ def _people_lines(people: Mapping[tuple[str | None, str], Counts], total: Counts
     return _table([heading, *rows, row(f"all {len(people)}", "", total)], text_columns=2)
 
 
-def _advice_lines(total: Counts, advice: "Advice") -> list[str]:
+def _advice_lines(total: Counts, advice: Advice) -> list[str]:
     rows = [
         [level, str(total.would_lock[level]), f"{rate.estimate:.2f}", f"{rate.low:.2f} to {rate.high:.2f}"]
         for level, rate in advice.rates.items()

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from typeguard_daemon.desktop.interface import ServiceManager
 
 
-def _manager() -> "ServiceManager":
+def _manager() -> ServiceManager:
     return autostart.manager()
 
 

@@ -218,13 +218,13 @@ class Keyring(Protocol):
     BACKEND: str
     """The `keyring` library's class for this system."""
 
-    def would_prompt(self, backend: "KeyringBackend") -> bool:
+    def would_prompt(self, backend: KeyringBackend) -> bool:
         """False for a keyring that cannot be asked."""
 
-    def folders_by_entry(self, backend: "KeyringBackend", service: str) -> dict[str, list[str]]:
+    def folders_by_entry(self, backend: KeyringBackend, service: str) -> dict[str, list[str]]:
         """Every entry of the service, with the folders that are noted on it. Empty if it cannot be listed."""
 
-    def note_folder(self, backend: "KeyringBackend", service: str, entry: str, folder: str) -> None: ...
+    def note_folder(self, backend: KeyringBackend, service: str, entry: str, folder: str) -> None: ...
 
 
 class Files(Protocol):

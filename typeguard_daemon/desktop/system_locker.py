@@ -35,7 +35,7 @@ class SystemLocker(ABC):
         for name, ask in self._ways().items():
             try:
                 ask()
-            except (OSError, AttributeError):  # A program or a private symbol that has gone.
+            except OSError, AttributeError:  # A program or a private symbol that has gone.
                 continue
             deadline = system.now() + screen.CONFIRM_WITHIN_S
             while not (locked := await self.state() is ScreenState.LOCKED) and system.now() < deadline:

@@ -24,7 +24,7 @@ class Counts:
     would_lock: dict[Sensitivity, Count] = field(default_factory=lambda: dict.fromkeys(Sensitivity, 0))
 
     @classmethod
-    def total(cls, parts: Iterable["Counts"]) -> Self:
+    def total(cls, parts: Iterable[Counts]) -> Self:
         total = cls()
         for part in parts:
             total.hours += part.hours

@@ -70,7 +70,7 @@ class Connection(QObject):
         try:
             self._client = self._client or Client()
             return self._client.send(request)
-        except (NotRunning, NoAnswer, OSError):
+        except NotRunning, NoAnswer, OSError:
             self._hang_up()
             raise
 

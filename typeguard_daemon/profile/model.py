@@ -38,7 +38,7 @@ class Profile:
         """Newest first."""
         return tuple(setup.devices[channel] for setup in reversed(self.setups) if channel in setup.devices)
 
-    def adding(self, other: "Profile") -> Self:
+    def adding(self, other: Profile) -> Self:
         """With the first set-up of a new enrolment, which has the same models. A new face replaces the old."""
         setups = adding(self.setups, other.setups[0]) if other.setups else self.setups
         return replace(self, models={**self.models, **other.models}, setups=setups, face=other.face or self.face)

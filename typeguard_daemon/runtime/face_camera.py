@@ -134,10 +134,10 @@ class FaceCamera:
         for_hands = {device.name for device in profile.devices(HANDS.name)} if profile else set()
         return next((c.name for c in cameras.list_cameras() if not c.infrared and c.name not in for_hands), None)
 
-    async def _look(self, face: OwnerFace, source: int | Path) -> "list[View]":
+    async def _look(self, face: OwnerFace, source: int | Path) -> list[View]:
         stop = threading.Event()
 
-        def look() -> "list[View]":
+        def look() -> list[View]:
             from typeguard_daemon.checks.face.camera import glance_through
 
             views = glance_through(source, face.template, stop, LONGEST_GLANCE_S)

@@ -56,7 +56,7 @@ class Reporter:
         )
         try:
             self._audit.add(entry)
-        except (OSError, TypeGuardError):
+        except OSError, TypeGuardError:
             self.problem = TypeGuardError(f"Cannot write {self._path}", "Free some disk space", code="cannot_write")
         else:
             self.problem = None

@@ -122,6 +122,6 @@ class SettingsWatch:
                     "TypeGuard refused a looser setting", f"The file as it was edited is kept as {copy}."
                 )
             write_values(settings, before)
-        except (OSError, TypeGuardError):
+        except OSError, TypeGuardError:
             self._stuck |= {name: written.user.get(name) for name in before}
         return written.changed(before)

@@ -19,7 +19,7 @@ class Client:
     def __init__(self, paths: Paths | None = None, timeout_s: float = 90) -> None:
         try:
             self._connection = transport.connect((paths or Paths.find()).socket, timeout_s)
-        except (FileNotFoundError, ConnectionRefusedError):
+        except FileNotFoundError, ConnectionRefusedError:
             raise NotRunning from None
 
     def ask(self, request: str, /, **arguments: object) -> dict[str, Any]:

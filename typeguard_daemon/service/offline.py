@@ -100,15 +100,15 @@ class FileHost:
     def record_consent(self, words: str) -> None:
         self.record(words, Code.CONSENT)
 
-    def profile(self) -> "Profile":
+    def profile(self) -> Profile:
         return self._file().load()
 
-    async def edit_profile(self, edit: "Callable[[Profile], Profile]", done: str) -> None:
+    async def edit_profile(self, edit: Callable[[Profile], Profile], done: str) -> None:
         file = self._file()
         file.replace(edit(file.load()))
         self.record(done)
 
-    async def enrol(self, new: "Profile", add: bool) -> None:
+    async def enrol(self, new: Profile, add: bool) -> None:
         from typeguard_daemon.profile.opening import open_profile
 
         file = self._file()
@@ -129,7 +129,7 @@ class FileHost:
                 self._remember(enrolled=False, settings_guarded=False)
             self.record("The profile was deleted")
 
-    def _file(self) -> "ProfileFile":
+    def _file(self) -> ProfileFile:
         from typeguard_daemon.profile.file import ProfileFile
 
         return ProfileFile(self._paths.profile)

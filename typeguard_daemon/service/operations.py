@@ -47,12 +47,12 @@ class Host(Protocol):
 
     def record_consent(self, words: str) -> None: ...
 
-    def profile(self) -> "Profile": ...
+    def profile(self) -> Profile: ...
 
-    async def edit_profile(self, edit: "Callable[[Profile], Profile]", done: str) -> None:
+    async def edit_profile(self, edit: Callable[[Profile], Profile], done: str) -> None:
         """`done` is the log's entry when no daemon runs. A daemon has already logged the request."""
 
-    async def enrol(self, new: "Profile", add: bool) -> None: ...
+    async def enrol(self, new: Profile, add: bool) -> None: ...
 
     async def erase_profile(self) -> None: ...
 
@@ -94,7 +94,7 @@ class Operations:
             self.change_settings({"mode": Mode.PROTECT}, proven=False)
         self._host.end_trial_and_pause()
 
-    async def enrol(self, new: "Profile", add: bool, root: bool) -> None:
+    async def enrol(self, new: Profile, add: bool, root: bool) -> None:
         if new.face and (forbidden := self._host.configuration.face_forbidden):
             raise forbidden
         addition = " and ".join(["a set-up"] * bool(new.setups) + ["a face"] * bool(new.face))
@@ -153,7 +153,7 @@ class Operations:
         if not self._host.configuration.in_pilot:
             self.arm()
 
-    async def _edit(self, edit: "Callable[[Profile], Profile]", change: str, done: str, caller: Caller) -> None:
+    async def _edit(self, edit: Callable[[Profile], Profile], change: str, done: str, caller: Caller) -> None:
         edit(self._host.profile())  # An edit that cannot be made, such as of a mistyped name, should not cost a lock.
         self.permit(change, Act.ERASE, root=caller.root)
         await self._host.edit_profile(edit, done)
@@ -169,7 +169,7 @@ def _report(configuration: Configuration, warnings: Sequence[TypeGuardError] = (
     }
 
 
-def _origin(setup: "Setup") -> Literal["enrolled", "vouched", "learning", "learnt"]:
+def _origin(setup: Setup) -> Literal["enrolled", "vouched", "learning", "learnt"]:
     from typeguard_daemon.engine.self_enrolment import share_learnt
 
     if setup.is_automatic:
@@ -177,7 +177,7 @@ def _origin(setup: "Setup") -> Literal["enrolled", "vouched", "learning", "learn
     return "enrolled" if setup.sentences else "vouched"
 
 
-def _summary(profile: "Profile") -> ProfileSummary:
+def _summary(profile: Profile) -> ProfileSummary:
     from typeguard_daemon.channels.hands.channel import HANDS
 
     setups: list[SetupSummary] = [

@@ -29,7 +29,7 @@ class Caller:
     """One connection."""
 
     root: bool
-    drawn: "list[Strokes]" = field(default_factory=list)
+    drawn: list[Strokes] = field(default_factory=list)
     """Examples of a drawing that it has yet to commit."""
     connected: bool = True
     enrolling: bool = False
@@ -114,7 +114,7 @@ class Server:
     async def _reply(self, caller: Caller, line: bytes) -> Fields:
         try:
             arguments = json.loads(line)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             arguments = None
         if not isinstance(arguments, dict) or not isinstance(request := arguments.pop("request", None), str):
             return _failure(

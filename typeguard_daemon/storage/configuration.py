@@ -87,7 +87,7 @@ class Configuration:
                 cause = f"The admin's policy holds {name} at {self._floors[name]!r}"
                 raise TypeGuardError(cause, f"Ask your admin to change {policy_file.path()}", code="held_by_policy")
 
-    def refuse_if_stopped_by(self, other: "Configuration") -> None:
+    def refuse_if_stopped_by(self, other: Configuration) -> None:
         """Raises Forbidden if `other` loosens a `_CAN_STOP` setting against the policy.
 
         The policy cannot simply set them, because no one value suits every desk. A reset to the default is allowed,
@@ -97,10 +97,10 @@ class Configuration:
             if name in _CAN_STOP and (name in other.user or name == "evdev"):
                 self.settings.refuse_if_forbidden(describe(name, value), Act.STOP)
 
-    def loosened_in(self, other: "Configuration") -> Values:
+    def loosened_in(self, other: Configuration) -> Values:
         old, new = self.settings.model_dump(mode="json"), other.settings.model_dump(mode="json")
         return {name: new[name] for name in Settings.model_fields if loosens(name, old[name], new[name])}
 
-    def loosening(self, other: "Configuration") -> str:
+    def loosening(self, other: Configuration) -> str:
         """What `other` would loosen, in words. Empty if nothing."""
         return " and ".join(describe(*setting) for setting in self.loosened_in(other).items())

@@ -58,7 +58,7 @@ class SavedState(BaseModel):
         try:
             saved = cls.model_validate_json(path.read_bytes())
             saved_at = saved.saved_at or path.stat().st_mtime
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             return cls()
         # If the clock has been set back since, each deadline keeps the time that it had left.
         set_back_s = max(0.0, saved_at - time.time())

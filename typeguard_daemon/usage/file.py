@@ -25,7 +25,7 @@ class UsageFile(BaseModel):
         """A missing or damaged file gives no days."""
         try:
             return cls.model_validate_json(path.read_bytes())
-        except (FileNotFoundError, ValidationError):
+        except FileNotFoundError, ValidationError:
             return cls()
 
     @classmethod

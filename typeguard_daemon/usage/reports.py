@@ -32,7 +32,7 @@ class Report(Counts):
     first_day: date | None
     last_day: date | None
 
-    def overlaps(self, other: "Report") -> bool:
+    def overlaps(self, other: Report) -> bool:
         if not (self.first_day and self.last_day and other.first_day and other.last_day):
             return self == other
         return self.first_day <= other.last_day and other.first_day <= self.last_day

@@ -28,7 +28,7 @@ class Writer[R]:
     genuine: list[R]
     forged: list[R]
 
-    def map[T](self, change: Callable[[R], T]) -> "Writer[T]":
+    def map[T](self, change: Callable[[R], T]) -> Writer[T]:
         return Writer(self.name, list(map(change, self.genuine)), list(map(change, self.forged)))
 
 

@@ -69,7 +69,7 @@ def signature_figures[R](writers: Sequence[Writer[R]], recogniser_for: Callable[
         forged.append(recogniser.score(templates, writer.forged).ravel())
         unrelated.append(recogniser.score(templates, [other.genuine[-1] for other in writers if other is not writer]))
     return {
-        "EER per writer": float(np.mean(list(map(equal_error_rate, genuine, forged)))),
+        "EER per writer": float(np.mean(list(map(equal_error_rate, genuine, forged, strict=False)))),
         **rates(np.concatenate(genuine), np.concatenate(forged)),
         "other drawing accepted": float(np.mean(np.concatenate(unrelated) >= 0)),
     }

@@ -22,7 +22,7 @@ class Report:
         grid = [["", *columns], *([row, *(self._cell(row, column) for column in columns)] for row in rows)]
         widths = [max(map(len, cells)) for cells in zip(*grid, strict=True)]
         grid.insert(1, ["-" * width for width in widths])
-        lines = ("| " + " | ".join(map(str.ljust, cells, widths)) + " |" for cells in grid)
+        lines = ("| " + " | ".join(map(str.ljust, cells, widths, strict=False)) + " |" for cells in grid)
         return "\n".join([self.title, "", *lines, ""])
 
     def _cell(self, row: str, column: str) -> str:

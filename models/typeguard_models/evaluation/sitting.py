@@ -35,13 +35,13 @@ class Typing:
     hands: Hands
     keys: Keys
 
-    def part(self, start_s: float, seconds: float) -> "Typing":
+    def part(self, start_s: float, seconds: float) -> Typing:
         """So many seconds, from just before the first key after `start_s`."""
         first, end = np.searchsorted(self.keys.down_s, [start_s, start_s + seconds])
         start_s = self.keys.down_s[first] - 0.05
         return Typing(self.hands.between(start_s, start_s + seconds), self.keys[first:end])
 
-    def seen(self, view: tuple[float, float]) -> "Typing":
+    def seen(self, view: tuple[float, float]) -> Typing:
         return Typing(turned(self.hands, *view), self.keys)
 
 

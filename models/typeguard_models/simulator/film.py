@@ -14,4 +14,4 @@ def film(
     take: Take, tracker: HandTracker, start_s: float = 0, images: Iterable[Image] | None = None
 ) -> Iterator[HandFrame]:
     """If `images` are given, they are tracked in place of the take's own rendering."""
-    return map(tracker.track, map(Frame, (take.t + start_s).tolist(), images or render(take)))
+    return map(tracker.track, map(Frame, (take.t + start_s).tolist(), images or render(take), strict=False))

@@ -37,7 +37,7 @@ _ANOTHER_UNIT = 1.8  # No two adults' hands differ by this factor.
 _ACROSS_THE_PICTURE = [*range(POSTURE.start, POSTURE.stop, 2), PLACE.start]
 
 
-def describe(joints: Array, stylenet: "Network", starts_s: Array, keys: Keys | None = None) -> Array:
+def describe(joints: Array, stylenet: Network, starts_s: Array, keys: Keys | None = None) -> Array:
     """(N, 2, 32, 21, 3) windows from `starts_s` to (N, 2, COLUMNS). A hand never seen is NaN, with no weight."""
     rows = np.full((len(joints), 2, COLUMNS), np.nan, np.float32)
     rows[..., WEIGHT] = 0

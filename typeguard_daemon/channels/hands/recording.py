@@ -101,7 +101,7 @@ class Hands:
         )
 
     def frames(self) -> Iterator[HandFrame]:
-        return map(HandFrame, self.t.tolist(), self.joints, self.score)
+        return map(HandFrame, self.t.tolist(), self.joints, self.score, strict=False)
 
     @property
     def span_s(self) -> tuple[float, float]:
@@ -127,7 +127,7 @@ class Filmed(Hands):
         return cls(**vars(Hands.from_frames(held)), looks=[frame.look for frame in held])
 
     def frames(self) -> Iterator[HandFrame]:
-        return map(HandFrame, self.t.tolist(), self.joints, self.score, self.looks)
+        return map(HandFrame, self.t.tolist(), self.joints, self.score, self.looks, strict=False)
 
 
 def read_hands(path: Path) -> Hands:

@@ -37,7 +37,7 @@ _PLAIN = SensorState()
 
 
 class HandScorer(Scorer):
-    def __init__(self, channel: str, load: Callable[[], "HandRecogniser"], peers: Mapping[str, Scorer]) -> None:
+    def __init__(self, channel: str, load: Callable[[], HandRecogniser], peers: Mapping[str, Scorer]) -> None:
         self._channel, self._load, self._peers = channel, load, peers
         self._galleries: list[Gallery] = []
         self._sitting, self._presence = Sitting(-math.inf), Presence()

@@ -196,7 +196,7 @@ class HandSensor(Sensor):
         def see(frames: list[HandFrame]) -> None:
             self._loop.call_soon_threadsafe(self._see, frames)
 
-        def load() -> "CameraThread":
+        def load() -> CameraThread:
             from typeguard_daemon.channels.hands.camera_thread import CameraThread
 
             return CameraThread(see)

@@ -58,7 +58,9 @@ class Keys:
         return cls.in_order((press.key for press in held), down_s, up_s)
 
     def presses(self) -> Iterator[KeyPress]:
-        return map(KeyPress, (KEY_NAMES[code] for code in self.code), self.down_s.tolist(), self.up_s.tolist())
+        return map(
+            KeyPress, (KEY_NAMES[code] for code in self.code), self.down_s.tolist(), self.up_s.tolist(), strict=False
+        )
 
     @property
     def span_s(self) -> tuple[float, float]:

@@ -38,7 +38,7 @@ _CLEARING_LOG_ODDS, _CLEARING_KEYS = 3.0, 150
 
 
 class Rhythm:
-    def __init__(self, channel: str, recogniser: "KeyRecogniser") -> None:
+    def __init__(self, channel: str, recogniser: KeyRecogniser) -> None:
         self._channel, self._recogniser = channel, recogniser
         self._presses: deque[KeyPress] = deque(maxlen=WINDOW_KEYS)
         self._fresh_keys = 0

@@ -19,7 +19,7 @@ _RECENT_KEYS = 256
 
 
 class KeyScorer(Scorer):
-    def __init__(self, channel: str, load: Callable[[], "KeyRecogniser"]) -> None:
+    def __init__(self, channel: str, load: Callable[[], KeyRecogniser]) -> None:
         self._channel, self._load = channel, load
         self._rhythm: Rhythm | None = None
         self._gate, self._ignored = TypingGate(), IgnoredCharacters(HOP_KEYS)

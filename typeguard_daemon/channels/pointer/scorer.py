@@ -57,7 +57,7 @@ class PointerScorer(Scorer):
     An owner can work for an hour in a way that a shorter enrolment has not seen, and would be locked for it.
     """
 
-    def __init__(self, channel: str, load: Callable[[], "PointerRecogniser"]) -> None:
+    def __init__(self, channel: str, load: Callable[[], PointerRecogniser]) -> None:
         self._channel, self._load = channel, load
         self._asked_about: dict[str, float] = {}
         """When each unknown device last caused a glance."""

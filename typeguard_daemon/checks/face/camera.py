@@ -16,9 +16,7 @@ from typeguard_daemon.recognition import Template
 _POLL_S = 0.1
 
 
-def frames_of(
-    source: int | Path, stop: threading.Event, silent_s: float, step_s: float = 0.0
-) -> Generator[Frame, None, None]:
+def frames_of(source: int | Path, stop: threading.Event, silent_s: float, step_s: float = 0.0) -> Generator[Frame]:
     """Ends when the camera cannot be opened or gives no picture for `silent_s`, as when another program has it."""
     try:
         capture = Capture(source, step_s)

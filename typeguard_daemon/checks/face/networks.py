@@ -94,7 +94,13 @@ class FaceNetworks:
         centre, size, eye, other_eye = as_complex(boxes[0, likely, :8].reshape(-1, 4, 2)).T / DETECTOR_SIDE
         centres = view.centre + (_ANCHORS[likely] + centre) * view.across
         acrosses = LANDMARK_MARGIN * size.real * np.exp(1j * np.angle(other_eye - eye)) * view.across
-        return list(zip(logits.ravel()[likely].tolist(), map(Region, centres.tolist(), acrosses.tolist()), strict=True))
+        return list(
+            zip(
+                logits.ravel()[likely].tolist(),
+                map(Region, centres.tolist(), acrosses.tolist(), strict=False),
+                strict=True,
+            )
+        )
 
     def landmarks(self, image: Image, region: Region) -> tuple[Array, Array] | None:
         """468 points as complex pixels, and their depths in pixels. None if the region holds no face after all."""

@@ -26,7 +26,7 @@ class Verdict(StrEnum):
     UNSURE = "unsure"
 
 
-def judge(template: Template, views: Sequence["View"]) -> Verdict:
+def judge(template: Template, views: Sequence[View]) -> Verdict:
     lit = [view for view in views if not view.blind]  # A camera's first frames are often black.
     votes = Counter(_vote(template, view) for view in lit)
     if votes[Verdict.OWNER] >= _VIEWS_FOR_OWNER and not votes[Verdict.STRANGER]:
@@ -39,7 +39,7 @@ def judge(template: Template, views: Sequence["View"]) -> Verdict:
     return Verdict.BLIND if views and views[-1].blind else Verdict.UNSURE
 
 
-def _vote(template: Template, view: "View") -> Verdict:
+def _vote(template: Template, view: View) -> Verdict:
     if not view.near:
         return Verdict.NOBODY
     if any(_within(SAME_PERSON, template, face) for face in view.in_front):
@@ -50,5 +50,5 @@ def _vote(template: Template, view: "View") -> Verdict:
     return Verdict.UNSURE
 
 
-def _within(limit: float, template: Template, face: "Face") -> bool:
+def _within(limit: float, template: Template, face: Face) -> bool:
     return face.embedding is not None and distance(template, face.embedding) <= limit

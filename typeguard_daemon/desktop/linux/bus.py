@@ -45,7 +45,7 @@ class Bus:
                 reply = await (await self._router()).send_and_get_reply(message)
         except TimeoutError:
             return None
-        except (OSError, EOFError, KeyError, ValueError, RuntimeError, RouterClosed):
+        except OSError, EOFError, KeyError, ValueError, RuntimeError, RouterClosed:
             await self.close()
             return None
         return tuple(reply.body) if reply.header.message_type is MessageType.method_return else None
@@ -100,7 +100,7 @@ class Buses:
     system: Bus
 
     @classmethod
-    def new(cls) -> "Buses":
+    def new(cls) -> Buses:
         return cls(Bus("SESSION"), Bus("SYSTEM"))
 
     async def close(self) -> None:

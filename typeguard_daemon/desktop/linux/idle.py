@@ -60,7 +60,7 @@ class IdleMonitor:
                 s for id_ in focused for s in read(self._x11.create_resource_object("window", id_), "_NET_WM_STATE")
             ]
             return bool(states) and self._x11.get_atom("_NET_WM_STATE_FULLSCREEN") in states
-        except (Xlib.error.XError, Xlib.error.ConnectionClosedError, OSError):
+        except Xlib.error.XError, Xlib.error.ConnectionClosedError, OSError:
             return False
 
     def _active_on_x11(self) -> bool | None:

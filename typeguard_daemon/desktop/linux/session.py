@@ -13,7 +13,7 @@ class Display(StrEnum):
     WAYLAND = "wayland"
 
 
-def connect() -> "Buses":
+def connect() -> Buses:
     from typeguard_daemon.desktop.linux.bus import Buses
 
     return Buses.new()

@@ -32,7 +32,7 @@ class Connection:
 
 @dataclass(frozen=True)
 class Endpoint:
-    server: "asyncio.Server"
+    server: asyncio.Server
     path: Path
 
     def reachable(self) -> bool:

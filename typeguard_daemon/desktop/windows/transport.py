@@ -93,7 +93,7 @@ def _open(name: str, deadline: float) -> int:
         time.sleep(0.01)
 
 
-async def listen(path: Path, serve: OnConnection, limit: int) -> "Endpoint":
+async def listen(path: Path, serve: OnConnection, limit: int) -> Endpoint:
     from typeguard_daemon.desktop.windows.pipe_server import Endpoint  # Clients have no use for asyncio.
 
     return Endpoint(path, serve, limit)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typeguard_daemon.channels.hands.photographs.traits import Photograph
 
 
-def _read(path: Path) -> "Photograph":
+def _read(path: Path) -> Photograph:
     from typeguard_daemon.channels.hands.photographs.traits import read_hand_photograph
 
     return read_hand_photograph(path)
@@ -19,15 +19,15 @@ def _read(path: Path) -> "Photograph":
 class _HandPhotographKind(Kind):
     name = "hand-photo"
 
-    def readers(self) -> Mapping[str, Callable[[Path], "Photograph"]]:
+    def readers(self) -> Mapping[str, Callable[[Path], Photograph]]:
         return dict.fromkeys((".hand.jpg", ".hand.jpeg", ".hand.png"), _read)
 
-    def recogniser(self, weights: Path) -> Recogniser["Photograph"]:
+    def recogniser(self, weights: Path) -> Recogniser[Photograph]:
         from typeguard_daemon.channels.hands.photographs.recogniser import PhotographRecogniser
 
         return PhotographRecogniser()
 
-    def shows_maker(self, recording: "Photograph") -> bool:
+    def shows_maker(self, recording: Photograph) -> bool:
         return bool(recording.hands)
 
 

@@ -35,7 +35,7 @@ class ViewChange:
         """Both are (2, 21)."""
         before, after = before + 0 * after, after + 0 * before  # Only the joints that are seen both times.
         line = _log_factor(unseen.mean(before, 1), unseen.mean(after, 1))
-        parts = np.array([*map(_log_factor, before, after), line])
+        parts = np.array([*map(_log_factor, before, after, strict=False), line])
         turn, zoom = _agreed(parts.imag), _agreed(parts.real)
         best = complex(np.nan_to_num(_log_factor(before, after)))
         # For `factor`, only the two hands' mean must agree with the line. Otherwise a slight turn would be missed.

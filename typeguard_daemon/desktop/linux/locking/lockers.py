@@ -17,7 +17,7 @@ class BusLocker:
     desktop: str | None = None
     """Where XDG_CURRENT_DESKTOP names it, the service is worth starting on demand."""
     message: tuple[str, ...] = ()
-    not_on: tuple["BusLocker", ...] = ()
+    not_on: tuple[BusLocker, ...] = ()
     """Desktops that own the same name, but do not lock through it."""
 
     def usable(self, running: set[str]) -> bool:
