@@ -82,7 +82,7 @@ class Controls(QObject):
         if self.connection.needs_proof:
             self.ask(request)
         else:
-            confirm(self._window, title, question, yes, "Keep", lambda agreed: agreed and self.ask(request))
+            confirm(self._window, title, question, yes, "Keep", lambda agreed: self.ask(request) if agreed else None)
 
     def change(self, name: str, value: object) -> None:
         self.ask(ChangeSettings({name: value}))

@@ -65,7 +65,7 @@ class Entry:
 
     @classmethod
     def _of(cls, code: Code, cause: str, fields: dict[str, Any]) -> Self:
-        named = {"event": code.event, "code": code.value, "severity": code.severity.value}
+        named: dict[str, Any] = {"event": code.event, "code": code.value, "severity": code.severity.value}
         return cls(host=host_name(), cause=cause, **(named | fields))
 
     @property

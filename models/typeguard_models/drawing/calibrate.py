@@ -71,7 +71,7 @@ class Practice:
         owners = np.flatnonzero(claim == Claim.OWNER)
         accepted = [row for row in owners if unbounded.log_odds(differences[row], intricacy[row]) > 0]
         # The furthest 1% are tries in another stroke order. A limit wide enough for them would refuse no drawing.
-        return replace(unbounded, reach=_REACH_MARGIN * np.percentile(self.rows["distance"][accepted], 99))
+        return replace(unbounded, reach=np.array(_REACH_MARGIN * np.percentile(self.rows["distance"][accepted], 99)))
 
 
 def _fit(differences: Array, claim: Array) -> tuple[Array, ...]:

@@ -37,7 +37,7 @@ class Trial:
 
 
 def _some[T](items: Sequence[T], count: int, rng: np.random.Generator) -> list[T]:
-    return [items[index] for index in rng.permutation(len(items))[:count]]
+    return [items[index] for index in rng.permutation(len(items))[:count].tolist()]
 
 
 def doodle_trials(

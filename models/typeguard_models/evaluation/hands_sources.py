@@ -111,7 +111,7 @@ def typing_source(data: Path, split: Split, stylenet: Network, desks: int = 8, p
     early, later = typing_enrolment(data), [read_typing(path) for path in typing_paths(data, split)]
 
     def excerpts(recordings: Sequence[tuple[Hands, Keys]], body: Body, count: int, seconds: float) -> list[Hands]:
-        chosen = [recordings[index][0] for index in rng.integers(len(recordings), size=count)]
+        chosen = [recordings[index][0] for index in rng.integers(len(recordings), size=count).tolist()]
         starts = [rng.uniform(hands.t[0], hands.t[-1] - seconds) for hands in chosen]
         return [body.wear(hands.between(start, start + seconds)) for hands, start in zip(chosen, starts, strict=True)]
 

@@ -71,7 +71,7 @@ def train_stylenet(design: Design, training: Training, steps: int, batch_size: i
     @torch.no_grad()
     def classify(windows: Array) -> Array:
         joints = torch.from_numpy(channels(windows)).to(best_device())
-        return torch.cat([net(some) for some in joints.split(batch_size)])[:, : training.known].cpu().numpy()
+        return torch.cat([net(some) for some in torch.split(joints, batch_size)])[:, : training.known].cpu().numpy()
 
     batches = Prefetcher(batch, steps, workers=0)
     optimise(net, loss, steps, checkpoint, learning_rate=6e-3, bfloat16=True, label=checkpoint.stem)
@@ -83,5 +83,5 @@ def accuracy(classify: Classifier, clips: Clips) -> float:
     """The share of clips that are identified by the votes of windows spread evenly over them."""
     every = np.arange(len(clips.people))
     shares = np.linspace(0, 1, _WINDOWS_PER_TEST)
-    votes = np.sum([classify(clips.windows(every, share)) for share in shares], 0)
+    votes = np.stack([classify(clips.windows(every, np.array(share))) for share in shares]).sum(0)
     return float(np.mean(votes.argmax(1) == clips.people))

@@ -39,7 +39,9 @@ def _changes(pairs: Sequence[tuple[tuple[Array, Array], tuple[Array, Array]]]) -
     bones, sway = (np.log([one[part] / other[part] for one, other in pairs]) for part in (0, 1))
     palm = bones[..., np.array(KNUCKLES) - 1].real.mean(-1)
     long_bones = bones[..., np.array(KNUCKLES)]  # The last bones point at the lens, and their direction is noise.
-    return np.sqrt([np.mean(part**2) for part in (palm, bones[..., _FINGER_BONES].real, long_bones.imag, sway)])
+    return np.asarray(
+        np.sqrt([np.mean(part**2) for part in (palm, bones[..., _FINGER_BONES].real, long_bones.imag, sway)])
+    )
 
 
 def _log_lengths(hands: Hands) -> Array:

@@ -79,7 +79,7 @@ class Typist:
         """The finger that makes each press, from 0 for the thumb."""
         usual = self.finger_for_key[keys.code]
         slip = rng.binomial(1, self.slips / 2, (2, len(keys)))
-        return np.where(usual > 0, (usual + slip[0] - slip[1]).clip(1, 4), 0)
+        return np.asarray(np.where(usual > 0, (usual + slip[0] - slip[1]).clip(1, 4), 0))
 
 
 @lru_cache(maxsize=64)

@@ -56,9 +56,9 @@ def simulated_people(count: int, workers: int) -> list[SimulatedPerson]:
 def batch(simulated: Sequence[SimulatedPerson], real: Sequence[RealPerson], size: int, step: int) -> Batch:
     """`size` of the simulated people, and a quarter as many real ones."""
     rng = np.random.default_rng(step)
-    people = [simulated[at] for at in rng.choice(len(simulated), size, replace=False)]
+    people = [simulated[at] for at in rng.choice(len(simulated), size, replace=False).tolist()]
     joints, keys, strikes = zip(*(_seen(take, rng) for takes, _ in people for take in takes), strict=True)
-    order = rng.permutation(len(real))
+    order = rng.permutation(len(real)).tolist()
     recorded = [
         part
         for place in range(size // _SIMULATED_PER_REAL)
@@ -130,7 +130,7 @@ def _real_sittings(person: RealPerson, altered: bool, rng: np.random.Generator) 
     carry, pace = rng.lognormal(0, [0.4 * altered, 0.2 * altered])
     sides = rng.permutation(2) if altered else np.arange(2)
     sittings = []
-    for index in rng.integers(len(person), size=SITTINGS):
+    for index in rng.integers(len(person), size=SITTINGS).tolist():
         hands, keys = person[index]
         hands = replace(hands, t=hands.t * pace)
         keys = keys and Keys(keys.code, keys.down_s * pace, keys.up_s * pace)

@@ -81,7 +81,7 @@ class GestureModel:
         kept = ratios / (ratios + _ENROLMENT_NOISE)
         scores = _log_density(probe - kept * owner, 1 + ratios * (1 - kept)) - _log_density(probe, 1 + ratios)
         unusual = np.maximum(*((own**2 / (1 + ratios)).mean(1) for own in (owner, probe)))
-        return np.where(unusual < _MOST_UNUSUAL, scores - _THRESHOLD, np.nan)
+        return np.asarray(np.where(unusual < _MOST_UNUSUAL, scores - _THRESHOLD, np.nan))
 
 
 def _log_density(deviations: Array, variances: Array) -> Array:

@@ -101,7 +101,7 @@ class Hands:
         )
 
     def frames(self) -> Iterator[HandFrame]:
-        return map(HandFrame, self.t.tolist(), self.joints, self.score, strict=False)
+        return map(HandFrame, self.t.tolist(), self.joints, self.score, strict=True)
 
     @property
     def span_s(self) -> tuple[float, float]:

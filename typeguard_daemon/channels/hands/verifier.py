@@ -31,7 +31,7 @@ REGIMES = ("typing", "typing with keys", "roaming")
 _MOVEMENT, _MOST_CREDIT = [CLUES.index("motion"), CLUES.index("style")], 0.3
 _PRIOR_WINDOWS = 40.0  # With this many windows, the owner's own covariance weighs as much as the shipped one.
 _LEAST_PRIOR_SHARE = 0.15
-_SHORT_ENROLMENT_WINDOWS = 24.0  # With about this many windows, the spread is doubled.
+_SHORT_ENROLMENT_WINDOWS = 46  # About 25 s. With fewer windows, the spread is widened in proportion.
 _SLACK = 0.05  # Extra variance for changes that no recording showed, as a share of the variance between people.
 _TAIL_DEGREES = 4.0
 _NOTHING_TO_COMPARE = -5.0
@@ -122,7 +122,7 @@ class Gallery:
         covariances = np.stack([calibration.within, calibration.between, calibration.drift], 1)
         shipped = (1 - roams) * covariances[0] + roams * covariances[1]
         # Posture wanders over many seconds, so a short enrolment understates the owner's spread, and would lock them.
-        caution = 1 + typing * (_SHORT_ENROLMENT_WINDOWS / (float(template["windows"].max()) + 2)) ** 2
+        caution = max(1.0, _SHORT_ENROLMENT_WINDOWS / (float(template["windows"].max()) + 1)) if typing else 1.0
         self._blocks = [
             [
                 _Block(
@@ -166,7 +166,7 @@ class Gallery:
         """
         compared = (rows[..., WEIGHT].sum(1) > 0) & (self._mean[:, WEIGHT].sum() > 0)
         both_ways = self.clues(np.concatenate([rows, swapped(rows)]), capped) @ self._fusion
-        return np.where(compared, both_ways.reshape(2, -1), _NOTHING_TO_COMPARE).T
+        return np.asarray(np.where(compared, both_ways.reshape(2, -1), _NOTHING_TO_COMPARE).T)
 
     def scores(self, rows: Array) -> Array:
         """(N) for choosing among people. The sign is that of the log odds, and the order gives style its full weight.

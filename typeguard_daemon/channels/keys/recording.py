@@ -59,7 +59,7 @@ class Keys:
 
     def presses(self) -> Iterator[KeyPress]:
         return map(
-            KeyPress, (KEY_NAMES[code] for code in self.code), self.down_s.tolist(), self.up_s.tolist(), strict=False
+            KeyPress, (KEY_NAMES[code] for code in self.code), self.down_s.tolist(), self.up_s.tolist(), strict=True
         )
 
     @property

@@ -60,7 +60,7 @@ class Pointer:
 
     def events(self) -> Iterator[PointerEvent]:
         names = map(EVENT_NAMES.__getitem__, self.code.tolist())
-        return map(PointerEvent, self.t_s.tolist(), names, *self.xy.T.tolist(), strict=False)
+        return map(PointerEvent, self.t_s.tolist(), names, *self.xy.T.tolist(), strict=True)
 
     @property
     def span_s(self) -> tuple[float, float]:

@@ -27,7 +27,7 @@ def motion_readings(motion: Motion) -> list[Reading]:
     spans = [sensor_spans(motion, sensor, SAMPLES) for sensor in SENSOR_COLUMNS]
     local = np.column_stack([_channels(readings) for readings in spans])
     balance = [np.log(readings.std(0) + 0.05) for readings in spans]
-    overall = np.r_[np.log(np.ptp(motion.t) + 0.01), [roughness(readings) for readings in spans], *balance]
+    overall = np.concatenate([[np.log(np.ptp(motion.t) + 0.01), *map(roughness, spans)], *balance])
     outline = local.reshape(OUTLINE_SAMPLES, -1, local.shape[1]).mean(1)
     return [Reading(outline, 1, lambda: Trace(local, overall, intricacy=1.0, box=np.zeros(0)))]
 

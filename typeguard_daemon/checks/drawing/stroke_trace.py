@@ -105,11 +105,12 @@ def _trace(path: PenPath) -> Trace:
 
 def _totals(path: PenPath) -> Array:
     pauses_s = path.step_s[path.lifted] if path.lifted.any() else np.zeros(1)
-    return np.log([
+    totals = [
         *(path.drawing_s, path.step_s.sum() + 0.005, path.ink, path.lifted.sum() + 1),
         *(pauses_s.sum() + 0.05, pauses_s.min() + 0.05, np.median(pauses_s) + 0.05),
         path.step_length[path.lifted].sum() + 0.3,
-    ])  # fmt: skip
+    ]
+    return np.log(np.array(totals))
 
 
 def _pen_channels(path: PenPath, progress: Array) -> Array:

@@ -97,7 +97,7 @@ class FaceNetworks:
         return list(
             zip(
                 logits.ravel()[likely].tolist(),
-                map(Region, centres.tolist(), acrosses.tolist(), strict=False),
+                map(Region, centres.tolist(), acrosses.tolist(), strict=True),
                 strict=True,
             )
         )

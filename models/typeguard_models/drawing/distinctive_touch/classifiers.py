@@ -37,7 +37,7 @@ class StrokeGaussians:
     def predict(self, features: Array) -> Array:
         """The likeliest class, or -1 if none is possible."""
         likelihood = self.log_likelihood(features)
-        return np.where(np.isfinite(likelihood.max(1)), self.classes[likelihood.argmax(1)], -1)
+        return np.asarray(np.where(np.isfinite(likelihood.max(1)), self.classes[likelihood.argmax(1)], -1))
 
 
 def _stroke_counts(features: Array) -> Array:
