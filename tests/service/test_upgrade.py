@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.service.rig import strangers_keys
 from typeguard_daemon.desktop import installation
 from typeguard_daemon.desktop.linux import watchdog
 from typeguard_daemon.runtime.lifecycle import RESTART_ME, UPGRADE_CHECK_EVERY_S
-from typeguard_daemon.service.protocol import ProofNeeded
 
 
 @pytest.fixture
@@ -43,8 +43,7 @@ def test_a_package_of_the_same_version_restarts_the_daemon_with_no_lock(rig, sta
 
 
 def test_an_upgrade_waits_for_the_owners_answer(rig, stamp):
-    with pytest.raises(ProofNeeded):
-        rig.ask("pause", seconds=60)
+    rig.type(strangers_keys())
     rig.unlock()
     stamp.write_text("second")
     assert not asks_to_end(rig)

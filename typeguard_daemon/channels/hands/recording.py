@@ -1,8 +1,10 @@
 """Hand skeletons over time, and their `.hands.npz` file."""
 
+import lzma
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from compression import zstd
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -36,6 +38,8 @@ _MOST_IN_SMALL_FILE = {"MiB unpacked": 128, "frames": 200_000, "seconds": 10_800
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
     KeyError,
     TypeError,
     ValueError,

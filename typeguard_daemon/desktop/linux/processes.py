@@ -1,5 +1,6 @@
 """What /proc tells of other processes. Any of them may end at any moment, so nothing here raises."""
 
+import ctypes
 import fcntl
 import os
 import struct
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+_PIDFD_OPEN = 434  # The system call's number, on x86 and Arm alike.
 _PIDFD_GET_INFO, _PIDFD_INFO_EXIT = 0xC040FF0B, 1 << 3
 _PIDFD_INFO = struct.Struct("=Q52xi")  # Which fields are filled, and the wait status.
 
@@ -73,9 +75,9 @@ class ExitWatch:
     """Learns the exit code of a process that is not our child. Kernels before 6.15 do not tell it."""
 
     def __init__(self, pid: int) -> None:
-        self._descriptor: int | None = None
-        with suppress(OSError, AttributeError):  # Some builds of Python lack the call.
-            self._descriptor = os.pidfd_open(pid)
+        # Not `os.pidfd_open`, which is missing from builds of Python that were made for old kernels.
+        descriptor = ctypes.CDLL(None).syscall(*map(ctypes.c_long, (_PIDFD_OPEN, pid, 0)))
+        self._descriptor: int | None = descriptor if descriptor >= 0 else None
 
     def code(self) -> int | None:
         if self._descriptor is not None:
