@@ -1,7 +1,9 @@
 """From a request to the method that answers it."""
 
+from annotationlib import Format, get_annotations
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import cache
+from inspect import isfunction
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -25,7 +27,8 @@ class Handlers:
             kind: getattr(group, name)
             for group in groups
             for name, method in vars(type(group)).items()
-            if (kind := getattr(method, "__annotations__", {}).get("request"))
+            # Other methods name types that are imported only for mypy, so those stay unresolved.
+            if isfunction(method) and (kind := get_annotations(method, format=Format.FORWARDREF).get("request"))
         }
         self._by_name = {kind.called: kind for kind in self.by_type}
 

@@ -1,6 +1,7 @@
 """Hand skeletons over time, and their `.hands.npz` file."""
 
 import lzma
+import tokenize
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -37,6 +38,7 @@ _MOST_IN_SMALL_FILE = {"MiB unpacked": 128, "frames": 200_000, "seconds": 10_800
 """A larger file may hold more in proportion. Real joints hardly compress, so only a near-empty file comes close."""
 _DAMAGE = (
     zipfile.BadZipFile,
+    tokenize.TokenError,  # From NumPy, for a damaged header.
     zlib.error,
     lzma.LZMAError,
     zstd.ZstdError,
