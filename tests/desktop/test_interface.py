@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+from annotationlib import Format, get_annotations
 from importlib import import_module
 from pathlib import Path
 
@@ -59,7 +60,7 @@ def test_every_folder_has_a_driver():
 
 
 def test_every_part_offers_what_the_interface_says(user):
-    for name, annotation in parts.__annotations__.items():
+    for name, annotation in get_annotations(parts, format=Format.STRING).items():
         protocol = getattr(interface, annotation.removeprefix("interface."))
         members = [member for member in (*vars(protocol), *protocol.__annotations__) if not member.startswith("_")]
         assert members

@@ -4,7 +4,7 @@ from annotationlib import Format, get_annotations
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from functools import cache
 from inspect import isfunction
-from typing import Any
+from typing import Any, cast
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -24,7 +24,7 @@ class Handlers:
 
     def __init__(self, groups: Iterable[object]) -> None:
         self.by_type: dict[type[Request[Any]], Callable[[Any, Caller], Awaitable[Any]]] = {
-            kind: getattr(group, name)
+            cast(type[Request[Any]], kind): getattr(group, name)
             for group in groups
             for name, method in vars(type(group)).items()
             # Other methods name types that are imported only for mypy, so those stay unresolved.
