@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
+import numpy as np
+
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_weights import WEIGHTS
@@ -13,6 +15,19 @@ type Template = dict[str, Array]
 """All that is kept of one person in one set-up: numeric arrays from which no typed text can be read."""
 IN_MEMORY_ONLY = "in_memory_only"
 """A template with this entry rests on so little input that the input could be read from it. It is never stored."""
+_COARSE = "coarse "
+
+
+def in_memory_only(template: Template, coarse: Template | None) -> Template:
+    """Marks a template so. `coarse` is a form of it from which no input can be read, and is stored in its place."""
+    return template | {IN_MEMORY_ONLY: np.empty(0)} | {_COARSE + name: part for name, part in (coarse or {}).items()}
+
+
+def stored_form(template: Template) -> Template | None:
+    """None if nothing of it may be stored yet."""
+    if IN_MEMORY_ONLY not in template:
+        return template
+    return {name.removeprefix(_COARSE): part for name, part in template.items() if name.startswith(_COARSE)} or None
 
 
 class NothingFound(TypeGuardError):

@@ -98,16 +98,30 @@ def answered():
     return taught
 
 
-def test_no_short_stretch_of_keys_is_stored(answered):
-    def stored_rows(setups):
-        profile = decode(encode(Profile({}, setups)), 2)
-        return [key_count(setup.templates["keys"]["summary"]).min() for setup in profile.setups]
+def after_a_restart(taught):
+    return decode(encode(Profile({}, taught.setups)), 2).setups
 
-    assert len(stored_rows(answered.setups)) == 1
-    assert encode_learnt(Profile({}, answered.setups[1:])) is None
+
+def test_no_short_stretch_of_keys_is_stored(answered):
+    barely = engine()
+    locks_in_day(barely, [other_keyboard(140)], Day(answers_me=True))
+    assert (len(barely.setups), len(after_a_restart(barely))) == (2, 1)
+    assert encode_learnt(Profile({}, barely.setups[1:])) is None
+
+    coarse = after_a_restart(answered)[1].templates["keys"]
+    whole = coarse["summary"].sum(0)
+    assert coarse.keys() == {"summary", "shifted"} and 149 < key_count(whole) < 600
+    for row in (*coarse["summary"], *coarse["shifted"]):
+        assert row / key_count(row) == pytest.approx(whole / key_count(whole), abs=1e-4)
+
     locks_in_day(answered, [other_keyboard(2500, 3), typing_keys(OWNER, 100, 3)], Day())
-    assert len(rows := stored_rows(answered.setups)) == 2
-    assert min(rows) > 149
+    assert key_count(after_a_restart(answered)[1].templates["keys"]["summary"]).min() > 149
+
+
+def test_a_few_lines_on_a_new_keyboard_are_remembered_after_a_restart(answered):
+    restarted = Engine(RECOGNISERS, after_a_restart(answered), LIMITS["balanced"])
+    assert any(locks(engine(), other_keyboard(400, 4)))
+    assert not any(locks(restarted, other_keyboard(400, 4)))
 
 
 def test_a_provisional_set_up_expires_unused_and_says_so(answered):

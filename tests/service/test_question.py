@@ -116,6 +116,8 @@ def test_a_set_up_that_a_restart_would_forget_says_so_until_it_is_saved(rig, mon
     def stored():
         return [setup["stored"] for setup in rig.ask("profile.show")["setups"]]
 
+    # The simulated stranger is locked only after the 150 keys at which a set-up is saved.
+    monkeypatch.setattr("typeguard_daemon.channels.keys.recogniser._FEWEST_STORED_KEYS", 350)
     rig.enrol("keys").start().type(strangers_keys())
     rig.unlock()
     rig.ask("answer", choice="me")
@@ -124,7 +126,7 @@ def test_a_set_up_that_a_restart_would_forget_says_so_until_it_is_saved(rig, mon
     monkeypatch.setattr(profile, "ask_or_apply", lambda request: rig.ask(request.called))
     profile.show()
     assert capsys.readouterr().out.count("a restart would forget it") == 1
-    rig.type(strangers_keys(700, take=2))
+    rig.type(strangers_keys(200, take=2))
     assert stored() == [True, True]
     rig.wait(lambda: len(rig.stored().setups) == 2)
 

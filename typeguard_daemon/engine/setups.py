@@ -10,7 +10,7 @@ from typing import Any
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.scoring import Device
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_daemon.recognition import IN_MEMORY_ONLY, Template
+from typeguard_daemon.recognition import Template, stored_form
 
 MAX_SETUPS = 12
 GROWN = 300
@@ -56,13 +56,13 @@ class Setup:
 
     @property
     def is_stored(self) -> bool:
-        """False while a template rests on so few keys that it must stay in memory."""
-        return not any(IN_MEMORY_ONLY in template for template in self.enrolled.values())
+        """False while a template rests on so few keys that nothing of it may be stored."""
+        return all(stored_form(template) is not None for template in self.enrolled.values())
 
 
 def storable(setups: Sequence[Setup]) -> list[Setup]:
-    """The set-ups as they may be saved. Templates that must stay in memory are left out, as is a set-up left empty."""
-    kept = [replace(s, enrolled={n: t for n, t in s.enrolled.items() if IN_MEMORY_ONLY not in t}) for s in setups]
+    """The set-ups as they may be saved. A template with no stored form is left out, as is a set-up left empty."""
+    kept = [replace(s, enrolled={n: f for n, t in s.enrolled.items() if (f := stored_form(t))}) for s in setups]
     return [stored for stored, whole in zip(kept, setups, strict=True) if stored.enrolled or not whole.enrolled]
 
 

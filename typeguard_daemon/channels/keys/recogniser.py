@@ -10,15 +10,15 @@ from typeguard_daemon.channels.keys.calibration import Calibration
 from typeguard_daemon.channels.keys.encoder import Encoder
 from typeguard_daemon.channels.keys.recording import Keys
 from typeguard_daemon.channels.keys.summary import key_count
-from typeguard_daemon.channels.keys.template import adapted, as_enrolled, template_of
+from typeguard_daemon.channels.keys.template import PARTS, adapted, as_enrolled, pooled, template_of
 from typeguard_daemon.channels.keys.typing import typing_only
 from typeguard_daemon.errors import TypeGuardError
-from typeguard_daemon.recognition import IN_MEMORY_ONLY, Template
+from typeguard_daemon.recognition import IN_MEMORY_ONLY, Template, in_memory_only
 from typeguard_weights import WEIGHTS
 
 FEWEST_ENROLMENT_KEYS = 300
 FEWEST_SETUP_KEYS = 9
-FEWEST_STORED_KEYS, _FEWEST_LESSON_KEYS = 600, 150
+_FEWEST_STORED_KEYS = 150
 """The letters of a short stretch can be told from its summary, so no stored row rests on fewer than 150 keys."""
 _TEACHING_LOG_ODDS = 1.0
 _FEWEST_TYPED_SHARE = 0.3
@@ -47,13 +47,16 @@ class KeyRecogniser:
         return self.encoder.template(typing)
 
     def fit(self, samples: Array) -> Template:
-        _require(round(key_count(samples).sum()) if len(samples) else 0, FEWEST_SETUP_KEYS)
-        is_thin = key_count(samples).sum() < FEWEST_STORED_KEYS
-        return template_of(samples) | ({IN_MEMORY_ONLY: np.empty(0)} if is_thin else {})
+        keys = round(key_count(samples).sum()) if len(samples) else 0
+        _require(keys, FEWEST_SETUP_KEYS)
+        template = template_of(samples)
+        if keys >= PARTS * _FEWEST_STORED_KEYS:
+            return template
+        return in_memory_only(template, pooled(template) if keys >= _FEWEST_STORED_KEYS else None)
 
     def adapt(self, template: Template, samples: Array) -> Template:
         """Only typing that the enrolment itself accepts is learnt, so that small steps cannot lead away from it."""
-        if not len(samples) or key_count(samples).sum() < _FEWEST_LESSON_KEYS:
+        if not len(samples) or key_count(samples).sum() < _FEWEST_STORED_KEYS:
             return template
         summary = samples.sum(0, keepdims=True)
         log_odds = self.calibration.log_odds(summary, self.calibration.gallery([as_enrolled(template)])).item()

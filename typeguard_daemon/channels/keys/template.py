@@ -28,6 +28,11 @@ def template_of(summaries: Array, shifted: Array | None = None) -> Template:
     }
 
 
+def pooled(template: Template) -> Template:
+    """With each row an equal share of the whole, so that every row rests on all the keys."""
+    return template | {"summary": np.tile(template["summary"].sum(0) / PARTS, (PARTS, 1))}
+
+
 def as_enrolled(template: Template) -> Template:
     return template | {"summary": template["summary"][:PARTS]}
 

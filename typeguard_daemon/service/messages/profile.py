@@ -10,7 +10,7 @@ from typeguard_daemon.service.messages.status import Status
 
 NO_USABLE_PROFILE = ("no_profile", "profile_missing", "profile_damaged", "profile_outdated", "key_lost")
 """The codes of the problems that only a new enrolment puts right."""
-NOT_STORED = "not saved until you have typed about 600 keys with it, so a restart would forget it"
+NOT_STORED = "not saved until you have typed about 150 keys with it, so a restart would forget it"
 
 
 def is_one_short_line(name: str) -> bool:
