@@ -1,5 +1,3 @@
-import time
-
 import numpy as np
 import pytest
 
@@ -37,12 +35,6 @@ def test_an_interrupted_run_resumes_to_the_same_weights(tmp_path, monkeypatch):
     optimise(resumed, summing_loss(resumed, stop_at=5), 10, tmp_path / "broken.pt")
     assert torch.equal(unbroken[0].weight, resumed[0].weight)
     assert not torch.equal(unbroken[0].weight, small_network()[0].weight)
-
-
-def test_training_ends_at_its_deadline(tmp_path):
-    network = small_network()
-    optimise(network, summing_loss(network, stop_at=1), 10, tmp_path / "run.pt", deadline_s=time.monotonic())
-    assert torch.load(tmp_path / "run.pt")["done"] == 1
 
 
 def test_a_run_that_diverges_saves_nothing(tmp_path):

@@ -42,14 +42,12 @@ def optimise(
     bfloat16: bool = False,
     muon: Sequence[Tensor] = (),
     label: str = "training",
-    deadline_s: float = math.inf,
 ) -> None:
     """Minimises `loss(step)` with AdamW, carrying on from `checkpoint` if it exists.
 
     `module` holds everything that learns, and is on `best_device()` during the calls to `loss`; it is left on the CPU
     in eval mode. A resumed run equals an unbroken one if `loss` seeds its batch with the step. `bfloat16` applies only
-    where the hardware has it. The matrices in `muon` learn by Muon instead. If `steps` would run past `deadline_s`,
-    on the clock of `time.monotonic`, the learning rate follows the clock instead and training ends then.
+    where the hardware has it. The matrices in `muon` learn by Muon instead.
     """
     device = best_device()
     module.to(device).train()
@@ -70,7 +68,7 @@ def optimise(
         print(f"{label}: resuming after step {done}", file=sys.stderr)
     autocast = torch.autocast(device.type, torch.bfloat16, enabled=bfloat16 and has_fast_bfloat16())
     recent: list[Tensor] = []  # They stay on the device: reading one would make each step wait for the GPU.
-    reported_s = began_s = time.monotonic()
+    reported_s = time.monotonic()
     for step in range(done, steps):
         torch.manual_seed(step)  # Dropout then repeats after a resume.
         with autocast:
@@ -79,28 +77,23 @@ def optimise(
         module.zero_grad()
         torch.autograd.backward(value)
         nn.utils.clip_grad_norm_(learning, _MAX_GRADIENT_NORM)
-        now_s = time.monotonic()
-        began_s = now_s if step == done else began_s  # The first step may include compiling.
-        progress = max((step + 0.5) / steps, (now_s - began_s) / max(deadline_s - began_s, 1e-9))
         for optimiser in optimisers.values():
             for group in optimiser.param_groups:
-                group["lr"] = optimiser.defaults["lr"] * _rate_share(progress)
+                group["lr"] = optimiser.defaults["lr"] * _rate_share((step + 0.5) / steps)
             optimiser.step()
-        is_last = step + 1 == steps or now_s >= deadline_s
-        if is_last or now_s - reported_s > _REPORT_EVERY_S:
+        now_s = time.monotonic()
+        if step + 1 == steps or now_s - reported_s > _REPORT_EVERY_S:
             mean = _finite_mean(recent, step + 1)
             _save(checkpoint, parts, step + 1)
-            left_min = min((now_s - reported_s) / len(recent) * (steps - step - 1), max(deadline_s - now_s, 0)) / 60
+            left_min = (now_s - reported_s) / len(recent) * (steps - step - 1) / 60
             print(f"{label}: step {step + 1}/{steps}, loss {mean:.4f}, {left_min:.1f} min left", file=sys.stderr)
             recent, reported_s = [], time.monotonic()
-        if is_last:
-            break
     module.cpu().eval()
 
 
 def _rate_share(progress: float) -> float:
     """A linear warm-up, then a linear decay to zero."""
-    return max(min(progress / _WARM_UP_SHARE, (1 - progress) / (1 - _WARM_UP_SHARE)), 0.0)
+    return min(progress / _WARM_UP_SHARE, (1 - progress) / (1 - _WARM_UP_SHARE))
 
 
 def _finite_mean(losses: Sequence[Tensor], done: int) -> float:
