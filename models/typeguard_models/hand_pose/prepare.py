@@ -9,7 +9,8 @@ import typer
 from onnx import TensorProto, helper, numpy_helper
 from onnx.utils import Extractor
 
-from typeguard_models.hand_pose.quantise import INPUT, quantise, rewrite
+from typeguard_models.hand_pose.quantise import INPUT, quantise
+from typeguard_models.hand_pose.simplify import drop_dead_channels, replace_prelu, rewrite
 from typeguard_weights import WEIGHTS
 
 
@@ -44,9 +45,12 @@ def with_half_weights(model: onnx.ModelProto) -> onnx.ModelProto:
 
 def main(converted: Path) -> None:
     landmarks = taking_bgra_bytes(converted / "landmarks.onnx", batched=True)
+    drop_dead_channels(landmarks)
     quantise(copy.deepcopy(landmarks), WEIGHTS / "landmarks-int8.onnx")
     onnx.save(with_half_weights(landmarks), WEIGHTS / "landmarks.onnx")
-    onnx.save(with_half_weights(taking_bgra_bytes(converted / "palm.onnx", batched=False)), WEIGHTS / "palm.onnx")
+    palm = taking_bgra_bytes(converted / "palm.onnx", batched=False)
+    replace_prelu(palm)
+    onnx.save(with_half_weights(palm), WEIGHTS / "palm.onnx")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import copy
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,28 +10,22 @@ from pathlib import Path
 import cv2
 import numpy as np
 import onnx
-from onnx import numpy_helper
 from onnxruntime import quantization
 
 from typeguard_daemon.arrays import Array
 from typeguard_daemon.channels.hands.tracking.framing import around_joints
 from typeguard_daemon.channels.hands.tracking.networks import LANDMARK_SIDE
 from typeguard_daemon.inference import Network
+from typeguard_models.hand_pose.simplify import RELU6_CEILING, rewrite, weights
 from typeguard_models.simulator.camera import Camera
 from typeguard_models.simulator.render import render
 from typeguard_models.simulator.take import Take
 from typeguard_models.simulator.typist import typist
 
 INPUT = "bgra"
-_CEILING = 6.0  # Of the network's ReLU6.
 _HEADROOM = 1.3
 _MOST_GAIN = 16.0
 _EQUALISED_ACTIVATIONS = 8  # Later ones lose little, and rendered hands say less about their range.
-
-
-def rewrite(model: onnx.ModelProto, name: str, change: Callable[[Array], Array]) -> None:
-    tensor = _weights(model, name)
-    tensor.CopyFrom(numpy_helper.from_array(change(numpy_helper.to_array(tensor)).astype(np.float32), name))
 
 
 def quantise(model: onnx.ModelProto, out: Path) -> None:
@@ -51,11 +45,6 @@ def quantise(model: onnx.ModelProto, out: Path) -> None:
             extra_options={"TensorQuantOverrides": {name: [{"axis": 0, "reduce_range": False}] for name in depthwise}},
             activation_type=quantization.QuantType.QUInt8,
         )
-
-
-def _weights(model: onnx.ModelProto, name: str) -> onnx.TensorProto:
-    found: onnx.TensorProto = next(tensor for tensor in model.graph.initializer if tensor.name == name)
-    return found
 
 
 def _widen_stem(model: onnx.ModelProto) -> None:
@@ -88,11 +77,11 @@ def _equalise(model: onnx.ModelProto, scratch: Path) -> None:
     means = []
     for rank, (index, layer) in enumerate(zip(clips, zip(*seen, strict=True), strict=True)):
         peak, mean = np.max(layer, 0)[0], np.mean(layer, 0)[1]
-        gain = (_CEILING / (_HEADROOM * peak + 1e-6)).clip(1, _MOST_GAIN if rank < _EQUALISED_ACTIVATIONS else 1)
+        gain = (RELU6_CEILING / (_HEADROOM * peak + 1e-6)).clip(1, _MOST_GAIN if rank < _EQUALISED_ACTIVATIONS else 1)
         _amplify(model, nodes[index - 1], nodes[index + 1], gain)
         means.append(mean * gain)
     for index, mean in zip(clips, means, strict=True):
-        kernel = numpy_helper.to_array(_weights(model, nodes[index + 1].input[1]))
+        kernel = weights(model, nodes[index + 1].input[1])
         step = np.abs(kernel).max((1, 2, 3), keepdims=True) / (127 if kernel.shape[1] == 1 else 64) + 1e-12
         lost = ((kernel - (kernel / step).round() * step) * _along_inputs(mean, kernel)).sum((1, 2, 3))
         rewrite(model, nodes[index + 1].input[2], partial(np.add, lost))
