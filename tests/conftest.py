@@ -7,6 +7,8 @@ import pytest
 from tests import needs
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+# The tests run side by side, and idle threads of NumPy and PyTorch would spin on each other's core.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 
 
 @pytest.fixture(scope="session")

@@ -57,7 +57,9 @@ def compare(gallery: Mapping[str, Sequence[Entry]], probes: Sequence[Entry], wei
                 scores[cells] += np.where(np.isfinite(own_scores), own_scores, 0)
                 scored[cells] |= np.isfinite(own_scores)
     main, auxiliary = scores
-    return np.where(scored.any(0), main + auxiliary * np.where(scored[0], AUXILIARY_WEIGHT, 1), NOTHING_FOUND)
+    weight = np.where(scored[0], AUXILIARY_WEIGHT, 1)
+    total = main + auxiliary * weight
+    return np.where(scored.any(0), total, NOTHING_FOUND)
 
 
 def _scorable(probe: Entry, kind: Kind) -> Any:

@@ -111,7 +111,9 @@ def print_work(weights: Path, recorded: Sequence[Person], limit: float) -> None:
     for minutes in (5, 10):
         scores, maker = score_sessions(recogniser, people, 60 * minutes)
         print_errors(f"balabit, {minutes} minutes", scores, maker)
-        among_slow = scores[is_slow[maker]][:, is_slow], is_slow.cumsum()[maker[is_slow[maker]]] - 1
+        by_slow = is_slow[maker]
+        slow_makers = maker[by_slow]
+        among_slow = scores[np.ix_(by_slow, is_slow)], is_slow.cumsum()[slow_makers] - 1
         print_errors(f"balabit, {minutes} minutes, slowly sampled", *among_slow)
     recognisers = remembering_recognisers(weights)
     for strokes in (FEWEST_SETUP_STROKES, _PARTIAL_STROKES, COMPLETE_STROKES):

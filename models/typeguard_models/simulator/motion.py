@@ -87,8 +87,10 @@ def _strokes(person: Typist, keys: Keys, t: Array, finger: Array, aim: Array, of
         until, since = keys.down_s[press] - t[frames], t[frames] - keys.up_s[press]
         reach = _ease(1 - np.maximum(until / before, since / after))
         going[frames, digit] += reach[:, None] * [1, *aim[press]]
-        lifting[frames, digit] += _ease(1 - np.abs(until / before - 0.65) / 0.65)
-        pressing[frames, digit] += _ease(1 - np.maximum(until / 0.05, since / 0.06))
+        lift = _ease(1 - np.abs(until / before - 0.65) / 0.65)
+        push = _ease(1 - np.maximum(until / 0.05, since / 0.06))
+        lifting[frames, digit] += lift
+        pressing[frames, digit] += push
         if digit:
             lean = _ease(1 - np.maximum(until / (2 * before), since / (2.5 * after))) ** 2
             carrying[frames] += lean[:, None] * [1, *offset[press]]

@@ -88,12 +88,14 @@ def average(rows: Array) -> Array:
 
 def difference(rows: Array, reference: Array) -> Array:
     """(..., FEATURES) how `rows` differ from `reference`, in a way that does not depend on the unit of length."""
-    ratio = rows[..., [SIZE]] / reference[..., [SIZE]]
+    size = reference[..., [SIZE]]
+    ratio = rows[..., [SIZE]] / size
     converted = np.abs(np.log(ratio)) > np.log(_ANOTHER_UNIT)
     unit = np.where(converted, ratio, 1)
     change = (rows - reference)[..., :FEATURES]
+    posture, place = rows[..., POSTURE] / unit - reference[..., POSTURE], change[..., PLACE] / size
     change[..., BONES] -= np.log(unit)
-    change[..., POSTURE] = (rows[..., POSTURE] / unit - reference[..., POSTURE]) / reference[..., [SIZE]]
-    change[..., PLACE] = np.where(converted, np.nan, change[..., PLACE] / reference[..., [SIZE]])
+    change[..., POSTURE] = posture / size
+    change[..., PLACE] = np.where(converted, np.nan, place)
     change[..., LOG_SIZE] = np.where(converted, np.nan, change[..., LOG_SIZE])
     return np.asarray(change)

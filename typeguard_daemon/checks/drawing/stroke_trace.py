@@ -110,7 +110,7 @@ def _totals(path: PenPath) -> Array:
         *(pauses_s.sum() + 0.05, pauses_s.min() + 0.05, np.median(pauses_s) + 0.05),
         path.step_length[path.lifted].sum() + 0.3,
     ]
-    return np.log(np.array(totals))
+    return np.asarray(np.log(totals))
 
 
 def _pen_channels(path: PenPath, progress: Array) -> Array:

@@ -24,7 +24,8 @@ class StrokeGaussians:
         groups = [np.ma.masked_invalid(features[labels == label]) for label in self.classes]
         variances = np.ma.stack([group.var(0) for group in groups])
         self._means = np.array([group.mean(0).filled(np.nan) for group in groups])
-        self._spreads = np.sqrt(((variances + variances.mean((0, 1))) / 2).filled(1) + 1e-9)
+        shrunk = (variances + variances.mean((0, 1))) / 2
+        self._spreads = np.sqrt(shrunk.filled(1) + 1e-9)
         self._stroke_counts = [set(_stroke_counts(group.data)) for group in groups]
         return self
 
