@@ -264,6 +264,9 @@ class Process(Protocol):
     def launch(self, command: Sequence[str], errors: IO[bytes] | None = None) -> subprocess.Popen[bytes]:
         """Starts a program that outlives this one."""
 
+    def share_one_heap(self) -> None:
+        """Lets each thread reuse the memory that the others have freed. Call it before any thread starts."""
+
     def release_memory(self) -> None:
         """Gives freed memory back to the system."""
 

@@ -13,6 +13,7 @@ from typeguard_daemon.storage.paths import Paths
 def run(paths: Paths, camera: str | None) -> int:
     """Runs the daemon, and returns its exit code."""
     process.forbid_core_dumps()  # A core dump would hold recent keys.
+    process.share_one_heap()
     Engine(Recognisers(), (), limit=1)  # Imports the scorers now, so they cannot stall the event loop later.
     with only_instance(paths.instance_lock):
         return asyncio.run(_live(paths, camera))

@@ -19,14 +19,21 @@ __all__ = [
     "launch",
     "on_stop",
     "release_memory",
+    "share_one_heap",
 ]
 
 LISTENS_IN_CHILDREN = False
+_M_ARENA_MAX = -8  # From glibc's malloc.h.
 
 
 def launch(command: Sequence[str], errors: IO[bytes] | None = None) -> subprocess.Popen[bytes]:
     """A wizard that the daemon opens must be able to ask for an admin's password, which the unit's sandbox forbids."""
     return process.launch(outside_sandbox(("env", *launchers.own_environment(), *command)), errors)
+
+
+def share_one_heap() -> None:
+    with suppress(AttributeError):  # Only glibc gives each thread a heap.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def release_memory() -> None:

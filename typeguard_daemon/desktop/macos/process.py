@@ -10,9 +10,14 @@ __all__ = [
     "launch",
     "on_stop",
     "release_memory",
+    "share_one_heap",
 ]
 
 LISTENS_IN_CHILDREN = False
+
+
+def share_one_heap() -> None:
+    """macOS has no heap for each thread."""
 
 
 def release_memory() -> None:

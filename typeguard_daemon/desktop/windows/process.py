@@ -59,5 +59,9 @@ def discard_typed_ahead() -> None:
     FlushConsoleInputBuffer(winapi.GetStdHandle(winapi.STD_INPUT_HANDLE))
 
 
+def share_one_heap() -> None:
+    """Windows has no heap for each thread."""
+
+
 def release_memory() -> None:
     """Windows reclaims freed memory without being asked."""
