@@ -263,6 +263,7 @@ def test_rule_5_with_no_password_it_still_locks_and_asks_no_proof(rig):
 
 
 def test_rule_6_a_strangers_hour_teaches_nothing_even_when_no_lock_stops_them(rig, monkeypatch):
+    monkeypatch.setattr("typeguard_daemon.engine.counting.LIMITS", {})  # Each would score the hour again, for `report`.
     monkeypatch.setattr(screen, "CONFIRM_WITHIN_S", 0)
     rig.saver.works = False
     rig.enrol("keys").start()
