@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QDialog, QLabel, QPushButton, QWidget
 
 from typeguard_daemon.desktop import autostart, launchers
 from typeguard_daemon.gui import application, icons
+from typeguard_daemon.gui.confirmation import confirm
 from typeguard_daemon.gui.icons import Tone
-from typeguard_daemon.gui.widgets import STRETCH, button, column, confirm, fit_to_screen, restyle, row, scrolling, text
+from typeguard_daemon.gui.widgets import STRETCH, button, column, fit_to_screen, restyle, row, scrolling, text
 from typeguard_daemon.storage.paths import Paths
 from typeguard_enrollment.page import Page
 from typeguard_enrollment.pages.camera import CameraPage
@@ -144,10 +145,16 @@ class Wizard(QDialog):
             step.setVisible(other.applies)
         self._title.setText(page.title)
         self.proceed_button.setText(page.proceed_label)
-        self.proceed_button.setEnabled(page.complete and not page.busy)
+        self._enable(self.proceed_button, page.complete and not page.busy)
         self.back_button.setVisible(not last and page is not self.pages[0])
-        self.back_button.setEnabled(not page.busy)
+        self._enable(self.back_button, not page.busy)
         self.cancel_button.setVisible(not last)
+
+    def _enable(self, control: QPushButton, enabled: bool) -> None:
+        # Qt would pass the focus on to Cancel, which the next Space, or on GNOME the next Enter, would press.
+        if not enabled and self.focusWidget() is control:
+            self._title.setFocus()
+        control.setEnabled(enabled)
 
 
 def main(plan: Plan) -> int:

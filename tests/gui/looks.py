@@ -7,9 +7,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAccessible, QColor, QPalette
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMessageBox, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QScrollArea, QWidget
 
 from tests.gui.desk import until
+from typeguard_daemon.gui.confirmation import Confirmation
 
 SCREENSHOTS = os.environ.get("TYPEGUARD_SCREENSHOTS")
 SMALLEST = QSize(614, 345)
@@ -40,14 +41,14 @@ def click(window, label):
 
 
 def question():
-    boxes = (box for box in QApplication.topLevelWidgets() if isinstance(box, QMessageBox) and box.isVisible())
+    boxes = (box for box in QApplication.topLevelWidgets() if isinstance(box, Confirmation) and box.isVisible())
     return next(boxes, None)
 
 
 def unlock_and_answer(desk, change, answer):
     desk.unlock()
     box = until(question, "the question")
-    assert change in box.text()
+    assert change in words(box)
     window = box.parent()
     click(box, answer)
     window.activateWindow()  # As a window manager would.

@@ -70,18 +70,24 @@ def test_each_icon_shows_on_light_and_dark_panels(qapp, panel):
 
 def test_it_explains_a_missing_daemon_profile_keyring_or_camera_and_recovers(desk, video):
     tray, window = open_tray(desk)
-    says(window, "nothing is protected")
-    assert "Lock now" not in offered(tray.menu)
-    examine(window, "tray-01-not-running")
-    choose(tray, "Start TypeGuard")
     says(window, "has not learnt how you type")
-    examine(window, "tray-02-off")
+    assert not {"Lock now", "Start TypeGuard"} & set(offered(tray.menu))
+    examine(window, "tray-01-first-use")
     click(window, "Set up TypeGuard…")
     until(lambda: ["enroll"] in desk.launched().values(), "the wizard")
+
+    desk.enrol(enrolled("keys", "hands"))
+    window.controls.reload()
+    says(window, "nothing is protected")
+    examine(window, "tray-02-not-running")
+    choose(tray, "Start TypeGuard")
+    says(window, "Protecting")
+    desk.ask("lock")
+    desk.unlock()
+    until(lambda: not desk.ask("status")["proof"]["needed"])
     desk.ask("stop")
     says(window, "Not running")
 
-    desk.enrol(enrolled("keys", "hands"))
     desk.stop_keyring()
     desk.start_daemon(state="impaired")
     says(window, "The keyring cannot be used")
@@ -141,7 +147,7 @@ def test_a_password_prompt_is_waited_for_and_only_its_proof_brings_the_question(
     assert not question()
     proof.update(prompting=False, needed=not password_given)
     if password_given:
-        assert "pause for 60 minutes" in until(question).text()
+        assert "pause for 60 minutes" in words(until(question))
         click(question(), "Do not")
     else:
         says(window, "no password was given")
@@ -158,7 +164,8 @@ def test_a_pause_locks_first_and_happens_only_if_the_owner_then_agrees(desk):
     desk.unlock()
     box = until(question)
     examine(box, "tray-08-question")
-    QTest.keyClicks(box.defaultButton(), "do ")  # The owner may be typing already.
+    assert box.minimumSize() != box.maximumSize()  # GNOME would shrink a window of fixed size.
+    QTest.keyClicks(box.focusWidget(), "do ")  # The owner may be typing already.
     assert question() is None and desk.ask("status")["state"] == "protecting"
 
     desk.ask("lock")
@@ -196,6 +203,10 @@ def test_after_a_lock_the_window_opens_with_the_reason_and_the_choices(desk):
     desk.unlock()
     until(window.isVisible, "the window")
     says(window, "did not match")
+    connection = window.controls.connection
+    connection._see(connection.status | {"state": "locked"})
+    assert "That was me" not in offered(tray.menu)
+    until(lambda: connection.state != "locked")
     assert {"That was me", "Someone else", "Pause for an hour", "Pause for today"} <= set(offered(tray.menu))
     examine(window, "tray-10-offer")
     QTest.keyClicks(window.focusWidget(), "  ")
@@ -242,7 +253,7 @@ def test_settings_and_set_ups_change_in_the_daemon_or_spring_back(desk):
     table.setCurrentItem(table.topLevelItem(1))
     examine(window, "tray-14-set-ups")
     click(window, "Remove…")
-    assert "<b>Sofa</b> & co" in until(question).text()
+    assert "<b>Sofa</b> & co" in words(until(question))
     click(question(), "Remove")
     until(lambda: [row[0] for row in table.rows] == ["desk"])
 

@@ -258,7 +258,8 @@ def test_on_wayland_it_asks_for_the_input_group_and_resumes_after_the_login(desk
     assert desk.ask("settings.list")["settings"]["evdev"]["value"] is False
 
     proceed(wizard, "Camera")
-    says(wizard, "a camera is needed")
+    says(wizard, "No camera was found, and keys cannot be heard")
+    assert "your face" not in words(wizard)
     assert not wizard.proceed_button.isEnabled()
     face = cv2.VideoWriter(str(desk.folder / "face.avi"), cv2.VideoWriter.fourcc(*"MJPG"), 10, (320, 240))
     for seed in range(20):

@@ -34,7 +34,7 @@ class Check(QDialog):
         heading = column(text("Is that still you?", bold=True, scale=1.4), words, spacing=2)
         self.setLayout(column(heading, self.pad, self._time_left, buttons, spacing=8))
         self.setContentsMargins(16, 12, 16, 12)
-        self.setFixedSize(self.sizeHint())
+        self.setMinimumSize(self.sizeHint())  # GNOME on Wayland shrinks a window whose size is fixed.
         self.setFocus()  # The person may still be typing, and those keys must not press a button.
         clock = QTimer(self, interval=100)
         clock.timeout.connect(self._follow)

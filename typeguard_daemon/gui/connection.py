@@ -4,12 +4,12 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from typeguard_daemon.choices import Act
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.gui.background import Failed, Poll, Then, Worker, ignore
-from typeguard_daemon.gui.widgets import confirm
+from typeguard_daemon.gui.confirmation import Confirmation, confirm
 from typeguard_daemon.service.client import Client
 from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.messages.status import ChannelStatus, GetStatus, Status, awaits_password
@@ -37,7 +37,7 @@ class Connection(QObject):
         """Why the daemon cannot be reached. It is also None before the first reply."""
         self.confirming = False
         """A refused request is waiting for the password, or for the owner to confirm it."""
-        self._confirmation: QMessageBox | None = None
+        self._confirmation: Confirmation | None = None
         self._window = window
         self._client: Client | None = None
         self.worker = Worker(self, self._hang_up)

@@ -1,5 +1,6 @@
 """What the owner can do to the daemon. The tray's menu and the window share these actions."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 
@@ -10,15 +11,17 @@ from PySide6.QtWidgets import QMenu, QWidget
 from typeguard_daemon.choices import Act
 from typeguard_daemon.errors import TypeGuardError
 from typeguard_daemon.gui import startup, wording
+from typeguard_daemon.gui.confirmation import confirm
 from typeguard_daemon.gui.connection import Connection, Declined
-from typeguard_daemon.gui.widgets import confirm
 from typeguard_daemon.service.messages import control
 from typeguard_daemon.service.messages.profile import ProfileSummary, ShowProfile, UnlockProfile
 from typeguard_daemon.service.messages.request import Request
 from typeguard_daemon.service.messages.settings import ChangeSettings, ListSettings, Setting
 from typeguard_daemon.service.messages.status import Offer, has_problem, reasons_of
 from typeguard_daemon.service.protocol import ANSWER_LABELS, JUDGING, State, in_words, seconds_until_midnight
+from typeguard_daemon.storage.paths import Paths
 
+_WIZARD_OPENS_WITHIN_S = 3
 _PAUSES: dict[str, Callable[[], float]] = {
     "For 15 &minutes": lambda: 900,
     "For an &hour": lambda: 3600,
@@ -41,6 +44,7 @@ class Controls(QObject):
         self.at_login = False
         self._window = window
         self._starting = False
+        self._wizard_due_at = 0.0
         self._seen: object = None
         self.start = self._action("&Start TypeGuard", self._start)
         self.set_up = self._action("Set &up TypeGuard…", partial(self.open_wizard))
@@ -65,14 +69,22 @@ class Controls(QObject):
         return bool((status := self.connection.status) and status["reason_code"] == "no_profile")
 
     @property
+    def is_first_use(self) -> bool:
+        """No daemon runs, and it would have no profile. The wizard is then the next step, and starts the daemon."""
+        return self.connection.problem is not None and not Paths.find().profile.exists()
+
+    @property
     def may_change_login(self) -> bool:
         return not (self.at_login and self.connection.forbids(Act.STOP))
 
     @property
     def question(self) -> Offer | None:
-        """The last lock's question, unless a dialog is asking the owner something else."""
+        """The last lock's question, unless a dialog is asking the owner something else.
+
+        The state stays `locked` for a moment after an unlock, and the notification has yet to take the question.
+        """
         offer = status["offer"] if (status := self.connection.status) else None
-        return None if self.connection.confirming else offer
+        return None if self.connection.confirming or self.connection.state is State.LOCKED else offer
 
     def ask(self, request: Request[object]) -> None:
         self.connection.ask(request, self._succeed, self._fail)
@@ -88,7 +100,10 @@ class Controls(QObject):
         self.ask(ChangeSettings({name: value}))
 
     def open_wizard(self, *options: str) -> None:
-        self.connection.chores.run(partial(startup.launch, "enroll", *options), failed=self._fail)
+        """It takes a moment to appear, and a second click meanwhile must not open another."""
+        if time.monotonic() > self._wizard_due_at:
+            self._wizard_due_at = time.monotonic() + _WIZARD_OPENS_WITHIN_S
+            self.connection.chores.run(partial(startup.launch, "enroll", *options), failed=self._fail)
 
     def start_at_login(self, wanted: bool) -> None:
         def apply(_allowed: object = None) -> None:
@@ -163,10 +178,9 @@ class Controls(QObject):
 
     def _show_actions(self) -> None:
         status, state, channels = self.connection.status, self.connection.state, self.connection.channels.values()
-        self.start.setVisible(self.connection.problem is not None and not self._starting)
-        self.set_up.setVisible(
-            bool(status and any(wording.needs_setting_up(why["code"]) for why in reasons_of(status)))
-        )
+        self.start.setVisible(self.connection.problem is not None and not (self._starting or self.is_first_use))
+        reasons = reasons_of(status) if status else []
+        self.set_up.setVisible(self.is_first_use or any(wording.needs_setting_up(why["code"]) for why in reasons))
         self.unlock_keyring.setVisible(bool(status and has_problem(status, "profile_locked")))
         face = status["face"] if status else None
         may_add = bool(self.cameras and face and face["problem"] and face["problem"]["code"] == "not_enrolled")

@@ -1,6 +1,7 @@
 """The window's first tab: the state, the last lock's question, confidence, and what each channel sees."""
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from typeguard_daemon.gui import icons, wording
@@ -41,12 +42,14 @@ class Headline(QWidget):
         layout.setStretchFactor(words, 1)
         self.setLayout(layout)
 
-    def show_status(self, status: Status | None, connecting: bool = False) -> None:
+    def show_status(self, status: Status | None) -> None:
         state = State(status["state"]) if status else None
-        icon = icons.of_tone(Tone.QUIET) if connecting else icons.of_state(state)
+        self.say(icons.of_state(state), wording.TITLES[state], wording.summary(status))
+
+    def say(self, icon: QIcon, title: str, summary: str = "") -> None:
         self._icon.setPixmap(icon.pixmap(QSize(48, 48), self.devicePixelRatioF()))
-        self.title.setText("Connecting…" if connecting else wording.TITLES[state])
-        self.summary.setText("" if connecting else wording.summary(status))
+        self.title.setText(title)
+        self.summary.setText(summary)
 
 
 class Overview(QWidget):
@@ -77,7 +80,12 @@ class Overview(QWidget):
     def _follow(self) -> None:
         connection = self._controls.connection
         status, state = connection.status, connection.state
-        self.headline.show_status(status, connecting=not status and not self._controls.start.isVisible())
+        if self._controls.is_first_use:
+            self.headline.say(icons.of_state(State.OFF), wording.TITLES[State.OFF], wording.NOT_LEARNT)
+        elif status or self._controls.start.isVisible():
+            self.headline.show_status(status)
+        else:
+            self.headline.say(icons.of_tone(Tone.QUIET), "Connecting…")
         self._pause.setVisible(self._controls.pauses.menuAction().isVisible())
         self.plot.add(status["confidence"] if status else None)
         self.plot.setVisible(bool(status and status["live_channels"]))

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
-    QMessageBox,
     QProgressBar,
     QPushButton,
     QScrollArea,
@@ -92,21 +91,6 @@ def _filled(layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], spa
         else:
             layout.addLayout(part)
     return layout
-
-
-def confirm(
-    parent: QWidget, title: str, question: str, yes: str, no: str, then: Callable[[bool], object]
-) -> QMessageBox:
-    """Returns at once. Enter and Escape say no. The labels have no mnemonic, which here would work without Alt."""
-    box = QMessageBox(QMessageBox.Icon.Question, title, "", parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(question)
-    agree = box.addButton(yes, QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.finished.connect(lambda _: then(box.clickedButton() is agree))
-    box.show()
-    return box
 
 
 def scrolling(content: QWidget) -> QScrollArea:

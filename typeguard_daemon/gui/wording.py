@@ -23,6 +23,7 @@ SENSITIVITIES = {
     Sensitivity.BALANCED: "Balanced",
     Sensitivity.STRICT: "Strict: locks a stranger out soonest",
 }
+NOT_LEARNT = "TypeGuard has not learnt how you type yet."
 _START_AGAIN = "Choose “Start again” under Set-ups to replace the profile"
 _GET_A_LOCKER = "Turn on the desktop's screen lock, or give a lock command in TypeGuard's settings"
 _LOG_IN_AGAIN = "Log out and in again to restart it"
@@ -93,7 +94,7 @@ def summary(status: Status | None) -> str:
     match status["state"]:
         case State.OFF if status["reason_code"] == "no_profile":
             required = " Your admin requires it." * status["policy"]["requires_enrolment"]
-            return f"TypeGuard has not learnt how you type yet.{required}"
+            return f"{NOT_LEARNT}{required}"
         case State.WATCHING if trial := status["trial"]:
             return _trial(**trial)
         case State.PROTECTING:

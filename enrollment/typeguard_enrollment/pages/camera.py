@@ -41,6 +41,10 @@ _NOTHING = (
     "Keys cannot be heard, so a camera is needed that looks down at both hands. One that faces you needs a mirror. If "
     "you have none, go back, and allow access to the keyboard or choose the glance at your face."
 )
+_NO_SENSOR = (
+    "No camera was found, and keys cannot be heard, so TypeGuard has nothing to go by. Allow access to the keyboard, "
+    "or plug in a camera."
+)
 
 
 class CameraPage(Page):
@@ -112,7 +116,8 @@ class CameraPage(Page):
         elif name is None and hears_keys:
             self.advice.say(Tone.INFO, self._cost())
         elif not (hears_keys or self.complete or (name and self._problem)):
-            self.advice.say(Tone.WARNING if name else Tone.BAD, _NOTHING, allow_keys)
+            words = _NOTHING if self.choice.count() > 1 else _NO_SENSOR
+            self.advice.say(Tone.WARNING if name else Tone.BAD, words, allow_keys)
         elif self._problem:
             refused = self._problem["code"] == "camera_not_allowed"
             remedy = open_settings("camera") if refused else keys_only

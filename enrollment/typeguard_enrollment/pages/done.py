@@ -19,7 +19,10 @@ _TITLES = {
     Purpose.FACE: "Your face is saved",
     Purpose.RECORD: "Thank you",
 }
-_WINDOW = "Its icon is in the tray, if your desktop has one. Its window shows the confidence, past locks and settings."
+_WINDOW = (
+    "Its window shows the confidence, past locks and settings, and can pause it. Open it from the applications menu, "
+    "or from its icon if your desktop has a tray."
+)
 _DRAWING = "If you like, TypeGuard can ask for a doodle or signature of yours before it locks."
 _GLANCES = "The camera's light will come on for a moment after a break, and when your typing is in doubt."
 _DRAWN = "Where TypeGuard would have locked, it now asks for your drawing first. Anything else locks the screen."
