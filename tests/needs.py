@@ -25,6 +25,20 @@ def module(name):
     return importlib.import_module(name) if find_spec(name) else missing(f"needs the Python package {name}")
 
 
+def qt_problem():
+    try:
+        importlib.import_module("PySide6.QtWidgets")
+        importlib.import_module("PySide6.QtTest")
+    except ImportError as error:
+        return f"needs the system libraries of Qt, listed in .ci/debian-packages-gui: {error}"
+    return None
+
+
+def qt():
+    if problem := qt_problem():
+        missing(problem)
+
+
 def data(name):
     path = DATA / name
     return path if path.exists() else missing(f"needs the recordings {name}; set TYPEGUARD_TEST_DATA to their folder")

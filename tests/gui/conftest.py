@@ -2,8 +2,12 @@ import json
 
 import pytest
 
-from tests.gui.desk import Desk
+from tests import needs
 from tests.typists import typing_video
+
+needs.qt()
+
+from tests.gui.desk import Desk  # noqa: E402
 
 
 @pytest.fixture(scope="session")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from scipy.stats import poisson
 
+from typeguard_daemon.channels.keys.rhythm import HOP_KEYS
 from typeguard_daemon.choices import Sensitivity
 from typeguard_daemon.engine.engine import Engine
 from typeguard_daemon.engine.recognisers import Recognisers
@@ -28,6 +29,25 @@ from typeguard_models.evaluation.keys_locks import (
 from typeguard_models.evaluation.report import rates
 
 RECOGNISERS = Recognisers()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def encode_each_hop_once():
+    """The same typing is replayed against many owners, at several sensitivities and at shifted times."""
+    encoder, seen = RECOGNISERS["keys"].encoder, {}
+    encode = encoder.rows
+
+    def rows(keys, first=0):
+        if len(keys) - first != HOP_KEYS:
+            return encode(keys, first)
+        microseconds = np.rint(1e6 * (np.concatenate([keys.down_s, keys.up_s]) - keys.down_s[0]))
+        if (hop := keys.code.tobytes() + microseconds.tobytes()) not in seen:
+            seen[hop] = encode(keys, first)
+        return seen[hop]
+
+    encoder.rows = rows
+    yield
+    del encoder.rows
 
 
 @pytest.fixture(scope="module")

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pytest
 
-from tests.gui.conftest import qapp_args  # noqa: F401
-from tests.gui.looks import words
+from tests import needs
 from tests.service.rig import Rig
 from typeguard_daemon import library
 from typeguard_daemon.channels.checkup import Checkup
@@ -17,8 +16,13 @@ from typeguard_daemon.channels.scoring import Evidence, Scorer
 from typeguard_daemon.channels.sensing import Sensor
 from typeguard_daemon.desktop import system
 from typeguard_daemon.diagnosis.doctor import Doctor
-from typeguard_daemon.gui.window import Window
 from typeguard_daemon.storage.background import in_background
+
+needs.qt()
+
+from tests.gui.conftest import qapp_args  # noqa: E402, F401
+from tests.gui.looks import words  # noqa: E402
+from typeguard_daemon.gui.window import Window  # noqa: E402
 
 
 @dataclass(frozen=True)

@@ -82,7 +82,7 @@ def _fit(differences: Array, claim: Array) -> tuple[Array, ...]:
     mean, scale = np.nanmean(clipped, axis=0), np.nanstd(clipped, axis=0) + 1e-3
     # Owners and imitators count equally, which puts zero near the equal error rate.
     weight = (np.array([_SHARE_OF_LOSS[kind] for kind in Claim]) / np.bincount(claim))[claim]
-    model = LogisticRegression(C=1 / _PENALTY / weight.sum(), fit_intercept=False, max_iter=500)
+    model = LogisticRegression(alpha=_PENALTY * weight.sum(), fit_intercept=False, max_iter=500)
     model.fit(terms(differences, low, high, mean, scale), claim == Claim.OWNER, sample_weight=weight)
     return low, high, mean, scale, model.coef_[0]
 

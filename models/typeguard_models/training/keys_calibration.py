@@ -39,7 +39,7 @@ def fit_calibration(
                 cues.append(own)
                 is_genuine += [genuine] * len(own)
                 weights += [_PROBES / groups / len(own)] * len(own)
-    model = LogisticRegression(C=20, solver="newton-cholesky", fit_intercept=False)
+    model = LogisticRegression(alpha=0.05, solver="newton-cholesky", fit_intercept=False)
     model.fit(np.concatenate(cues).astype(np.float64), is_genuine, weights)
     return Calibration(model.coef_[0].astype(np.float32), cohort)
 

@@ -29,11 +29,13 @@ class _Steadiness:
     hold_share: float
 
     def fits(self, presses: Sequence[KeyPress]) -> bool:
-        gaps_s, holds_s = _gaps_s(presses), list(map(_hold_s, presses))
-        return not gaps_s or (
+        if len(presses) < 2:
+            return True
+        gaps_s = _gaps_s(presses)
+        return (
             max(gaps_s) < _SLOWEST_GAP_S
             and self._within(gaps_s, self.gap_share)
-            and self._within(holds_s, self.hold_share)
+            and self._within(list(map(_hold_s, presses)), self.hold_share)
         )
 
     def _within(self, lengths_s: Sequence[float], share: float) -> bool:
