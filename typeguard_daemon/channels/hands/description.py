@@ -96,6 +96,7 @@ def difference(rows: Array, reference: Array) -> Array:
     posture, place = rows[..., POSTURE] / unit - reference[..., POSTURE], change[..., PLACE] / size
     change[..., BONES] -= np.log(unit)
     change[..., POSTURE] = posture / size
-    change[..., PLACE] = np.where(converted, np.nan, place)
-    change[..., LOG_SIZE] = np.where(converted, np.nan, change[..., LOG_SIZE])
+    change[..., PLACE] = place
+    for block in (PLACE, LOG_SIZE):
+        np.copyto(change[..., block], np.nan, where=converted)
     return np.asarray(change)

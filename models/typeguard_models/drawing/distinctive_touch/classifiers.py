@@ -38,7 +38,8 @@ class StrokeGaussians:
     def predict(self, features: Array) -> Array:
         """The likeliest class, or -1 if none is possible."""
         likelihood = self.log_likelihood(features)
-        return np.asarray(np.where(np.isfinite(likelihood.max(1)), self.classes[likelihood.argmax(1)], -1))
+        likeliest, is_possible = self.classes[likelihood.argmax(1)], np.isfinite(likelihood.max(1))
+        return np.asarray(np.where(is_possible, likeliest, -1))
 
 
 def _stroke_counts(features: Array) -> Array:

@@ -24,4 +24,5 @@ def by_committee(positives: Array, negatives: Array, count: int, rng: np.random.
         ]
         labels = np.repeat([1, -1], [len(part) for part in parts])
         votes += SVC(C=10).fit(np.vstack(parts), labels).predict(candidates)
-    return np.asarray(candidates[np.argsort(np.abs(votes), kind="stable")[:count]])
+    most_disputed: Array = np.argsort(np.abs(votes), kind="stable")[:count]
+    return candidates[most_disputed]
