@@ -30,6 +30,11 @@ def test_it_leaves_the_default_only_on_evidence(people, recommended, words):
     assert (advice.recommended, words in advice.reason) == (recommended, True)
 
 
+def test_a_few_locks_in_the_first_minutes_do_not_loosen_it():
+    assert advise([person(0.03, 2, 2, 2)], budget=1).recommended is None
+    assert advise([person(1, 20, 20, 20)], budget=1).recommended == "relaxed"
+
+
 def test_hands_alone_are_measured_by_the_hour():
     assert false_lock_rate([Counts(hours=4, would_lock={"strict": 2})], "strict", False).estimate == 0.5
 

@@ -13,6 +13,8 @@ from typeguard_daemon.engine.thresholds import KEYS_PER_WORKING_DAY
 
 FEWEST_PEOPLE = 10
 """A few people make most false locks, and a smaller pilot is likely to have none of them."""
+_FEWEST_DAYS = 1.0
+"""A few minutes in which a friend tried the lock would otherwise pass for proof that the owner is locked too often."""
 _DISPERSION = 2.0
 """One odd spell of typing often locks more than once, so even one person's locks vary more than a Poisson count."""
 _LEAST_SPREAD = 3.0
@@ -80,6 +82,8 @@ def advise(people: Sequence[Counts], budget: float, for_others: bool = False) ->
     rates = {level: false_lock_rate(people, level, for_others and not too_few) for level in Sensitivity}
     if too_few:
         return Advice(rates, None, f"It takes {FEWEST_PEOPLE} people to speak for others, and this has {len(people)}")
+    if sum(map(working_days, people)) < _FEWEST_DAYS:
+        return Advice(rates, None, "It takes at least a working day of typing")
     return Advice(rates, *_choice(rates, budget))
 
 
