@@ -47,18 +47,7 @@ def test_the_unit_agrees_with_the_daemon():
 def test_the_unit_for_every_user_skips_the_login_screen_and_a_users_own_always_starts(desktop):
     Systemd().install()
     assert "\nConditionUser=!@system\n" in (TEMPLATES / "typeguard.service").read_text()
-    assert "ConditionUser" not in Systemd().path.read_text()
-
-
-def test_a_unit_whose_program_has_been_removed_is_not_started(desktop):
-    def starts():
-        conditions = [line for line in Systemd().path.read_text().splitlines() if line.startswith("Condition")]
-        return desktop.run(needs.program("systemd-analyze"), "condition", *conditions, check=False).returncode == 0
-
-    Systemd().install()
-    assert starts()
-    Path(sys.executable).unlink()
-    assert not starts()
+    assert "Condition" not in Systemd().path.read_text()
 
 
 @pytest.mark.parametrize("has_compiler", [True, False])

@@ -37,8 +37,6 @@ def _write_ini(path: Path, parser: configparser.ConfigParser) -> None:
 def write_unit(path: Path) -> None:
     unit = _read_ini(UNIT)
     del unit["Unit"]["ConditionUser"]  # A user who installs it wants it, even one whose id is a system user's.
-    # pipx leaves the unit behind when it removes the program.
-    unit["Unit"]["ConditionFileIsExecutable"] = launchers.own_command()[0].replace("%", "%%")
     service = unit["Service"]
     service["ExecStart"] = _quoted([*launchers.own_command(), "run"], _UNIT_ESCAPES)
     service["Environment"] = _quoted([service["Environment"], *launchers.own_environment()], _UNIT_ESCAPES)
