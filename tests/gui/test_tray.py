@@ -77,7 +77,6 @@ def test_it_explains_a_missing_daemon_profile_keyring_or_camera_and_recovers(des
     until(lambda: ["enroll"] in desk.launched().values(), "the wizard")
 
     desk.enrol(enrolled("keys", "hands"))
-    window.controls.reload()
     says(window, "nothing is protected")
     examine(window, "tray-02-not-running")
     choose(tray, "Start TypeGuard")

@@ -157,9 +157,9 @@ class Connection(QObject):
             self.changed.emit()
 
     def _lose(self, error: TypeGuardError) -> None:
-        if str(error) != str(self.problem):
-            self.status, self.problem = None, error
-            self.changed.emit()
+        # It signals each time, because with no daemon the windows follow whether there is a profile on disk.
+        self.status, self.problem = None, error
+        self.changed.emit()
 
     def _hang_up(self) -> None:
         if self._client:

@@ -46,6 +46,10 @@ _WHY_KEYRING = (
 )
 
 
+def _stored_templates(setups: tuple[Setup, ...]) -> list[int]:
+    return [len(setup.enrolled) for setup in storable(setups)]
+
+
 class ProfileHolder:
     def __init__(self, paths: Paths, store: StateStore, reporter: Reporter, tasks: Tasks) -> None:
         self._paths, self._store, self._reporter, self._tasks = paths, store, reporter, tasks
@@ -115,9 +119,9 @@ class ProfileHolder:
             self._opening = asyncio.create_task(self._open(settings))
 
     def learn(self, setups: tuple[Setup, ...]) -> None:
-        """A new set-up is saved as soon as it may be stored. Adaptation is saved later, to spare the disk."""
+        """A new set-up or template is saved as soon as it may be stored. Adaptation is saved later, to spare the disk."""
         opened = self._require()
-        if len(storable(setups)) != len(storable(opened.profile.setups)):
+        if _stored_templates(setups) != _stored_templates(opened.profile.setups):
             self._save_at = 0.0
         self.opened, self._unsaved = replace(opened, profile=replace(opened.profile, setups=setups)), True
 
