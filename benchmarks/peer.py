@@ -32,9 +32,9 @@ def main(video_path: str, out: str | None = None) -> None:
             break
         found = hands.process(cv2.cvtColor(image, cv2.COLOR_BGR2RGB)).multi_hand_landmarks or []
         cpu_s, decode_cpu_s = cpu_s + time.process_time() - decoded, decode_cpu_s + decoded - start
-        joints = np.full((2, 21, 2), np.nan)
+        joints, (height, width) = np.full((2, 21, 2), np.nan), np.shape(image)[:2]
         for side, hand in enumerate(found[:2]):
-            joints[side] = [(joint.x * image.shape[1], joint.y * image.shape[0]) for joint in hand.landmark]
+            joints[side] = [(joint.x * width, joint.y * height) for joint in hand.landmark]
         skeletons.append(joints)
     if out:
         np.save(out, skeletons)

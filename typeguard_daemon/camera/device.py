@@ -55,4 +55,4 @@ class Camera:
         retrieved, picture = self._camera.retrieve()
         if not retrieved:
             return None
-        return JpegFrame(t, picture, *self._size) if self._undecoded else Frame(t, picture)  # type: ignore[arg-type]
+        return JpegFrame(t, picture, *self._size) if self._undecoded else Frame(t, picture)

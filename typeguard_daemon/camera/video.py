@@ -67,7 +67,7 @@ class Video:
         def retrieve(t: float) -> Frame | None:
             if (picture := video.retrieve()[1]) is None:
                 return None
-            return JpegFrame(t, picture, *size) if undecoded else Frame(t, picture)  # type: ignore[arg-type]
+            return JpegFrame(t, picture, *size) if undecoded else Frame(t, picture)
 
         t, shift_s = None, 0.0
         try:

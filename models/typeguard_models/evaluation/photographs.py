@@ -64,7 +64,7 @@ def _thirds(trials: Sequence[Trial]) -> list[Array]:
     """The indices of the people who have probes, from the darkest skin to the lightest."""
     probed = [person for person, trial in enumerate(trials) if trial.probes and trial.template]
     probed.sort(key=lambda person: trials[person].template["skin"][:, 0].mean())
-    return np.array_split(np.array(probed, int), len(_THIRDS))
+    return list(np.array_split(np.array(probed, int), len(_THIRDS)))
 
 
 def _strangers_among(scores: Scores, group: Array, person: int) -> Array:
