@@ -119,7 +119,7 @@ class ProfileHolder:
             self._opening = asyncio.create_task(self._open(settings))
 
     def learn(self, setups: tuple[Setup, ...]) -> None:
-        """A new set-up or template is saved as soon as it may be stored. Adaptation is saved later, to spare the disk."""
+        """A new set-up or template is saved as soon as it may be stored. Adaptation waits, to spare the disk."""
         opened = self._require()
         if _stored_templates(setups) != _stored_templates(opened.profile.setups):
             self._save_at = 0.0
