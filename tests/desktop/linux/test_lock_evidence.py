@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import signal
+import sys
 
 import pytest
 from Xlib import X
@@ -107,6 +108,18 @@ def test_a_locker_is_confirmed_under_any_name(desktop, on_screen, patient, progr
         assert await surveyed.lock() == "command"
 
     on_screen(scenario, (str(renamed),))
+
+
+def test_a_program_on_another_display_is_not_taken_for_the_locker(desktop, on_screen, patient):
+    renamed = shutil.copy(needs.program("i3lock"), desktop.folder / "bin" / "my-locker")
+    holds_a_socket = "import socket, time; held = socket.socketpair(); time.sleep(10)"
+    command = desktop.script("lock", f'{renamed}\nDISPLAY=elsewhere {sys.executable} -IS -c "{holds_a_socket}" &')
+
+    async def scenario(surveyed):
+        assert await surveyed.lock() == "command"
+        assert processes.name(surveyed._programs.hold.pid) == "my-locker"
+
+    on_screen(scenario, (str(command),))
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,11 @@ class HolderSearch:
             return owner if is_locker else None
         # X names the process that connected, which has gone if the locker forked into the background.
         return _main_process(set(_on_x11_display(_X11_LOCKERS))) or _main_process(
-            {pid for pid, _ in processes.programs() if processes.has_socket(pid) and started_by(pid)}
+            {
+                pid
+                for pid, _ in processes.programs()
+                if processes.shares(pid, "DISPLAY") and processes.has_socket(pid) and started_by(pid)
+            }
         )
 
     @staticmethod
